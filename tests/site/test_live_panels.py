@@ -243,6 +243,20 @@ def test_a_preset_sets_every_count_and_an_impossible_matrix_has_no_picture(bare,
     assert assert_shows(figure, panel, panel.settings)
 
 
+def test_a_moved_panel_says_so_and_its_button_or_an_event_resets_it(bare, visit):
+    figure, panel = visit(bare("{first}")).locator(".live-panel"), first_test_panel()
+    for reset in (
+        figure.get_by_role("button", name="Reset").click,
+        lambda: figure.dispatch_event("live-reset"),
+        lambda: go_to(figure, panel, "held_out", 20),
+    ):
+        go_to(figure, panel, "held_out", 40)
+        expect(figure).to_contain_class("live-moved")
+        reset()
+        assert_shows(figure, panel, panel.settings)
+        expect(figure).not_to_contain_class("live-moved")
+
+
 def test_a_late_picture_never_replaces_a_newer_one(bare, visit):
     page, panel = visit(bare("{first}")), first_test_panel()
     figure = page.locator(".live-panel")

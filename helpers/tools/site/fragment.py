@@ -28,6 +28,7 @@ def fragment(
         '<div class="live-controls" role="group" aria-label="Settings" hidden>',
         *controls,
         *([f'<div class="live-presets">{"".join(presets)}</div>'] if presets else []),
+        '<button type="button" class="live-reset">Reset</button>',
         "</div>",
         f'<p class="live-settings">{escape(in_words)}</p>',
         f'<div class="live-picture" style="aspect-ratio: {width} / {height}">',

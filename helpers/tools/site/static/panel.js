@@ -1,4 +1,6 @@
 // Swaps a live panel's picture and sentence for those that Python made for the controls' places.
+// A panel's figure has the class "live-moved" while its controls are not where its HTML put them.
+// It obeys the event "live-reset", and "live-set", whose detail is the places. It sends "live-change".
 (() => {
   "use strict";
 
@@ -63,7 +65,8 @@
       [this.sentence, this.note, this.inWords] = ["sentence", "note", "settings"].map(part);
       this.controls = [...figure.querySelectorAll("[data-texts]")].map((input) => new Control(input));
       this.seed = this.controls.findIndex((control) => "seed" in control.input.dataset);
-      this.wanted = this.controls.map((control) => control.place);
+      this.start = this.controls.map((control) => control.place);
+      this.wanted = [...this.start];
       this.turn = 0;
       this.moveControlsTo(this.wanted);
       this.note.textContent = this.note.dataset.hint;
@@ -72,19 +75,31 @@
         control.input.addEventListener("input", () => {
           this.wanted[number] = control.place;
           this.show(number === this.seed);
+          this.announce();
         }),
       );
       for (const button of figure.querySelectorAll("[data-places]")) {
-        button.addEventListener("click", () => {
-          this.wanted = JSON.parse(button.dataset.places);
-          this.show();
-        });
+        button.addEventListener("click", () => this.goTo(JSON.parse(button.dataset.places)));
       }
+      part("reset").addEventListener("click", () => this.goTo(this.start));
+      figure.addEventListener("live-reset", () => this.goTo(this.start));
+      figure.addEventListener("live-set", (event) => this.goTo(event.detail));
       const box = part("controls");
       // The same keys turn the page, in the deck and in the theme.
       box.addEventListener("keydown", (event) => CONTROL_KEYS.test(event.key) && event.stopPropagation());
       box.hidden = false;
       figure.classList.add("live-ready");
+    }
+
+    goTo(places) {
+      if (String(places) === String(this.wanted)) return; // so that a hidden panel loads nothing
+      this.wanted = [...places];
+      this.show();
+      this.announce();
+    }
+
+    announce() {
+      this.figure.dispatchEvent(new CustomEvent("live-change", { detail: [...this.wanted] }));
     }
 
     frames() {
@@ -103,6 +118,7 @@
 
     moveControlsTo(places) {
       this.controls.forEach((control, number) => (control.place = places[number]));
+      this.figure.classList.toggle("live-moved", String(places) !== String(this.start));
     }
 
     async show(seedMoved = false) {
