@@ -209,16 +209,23 @@ def bare(tmp_path_factory):
     return page
 
 
-def test_a_seed_that_is_not_drawn_gives_way_says_so_and_comes_back(bare, visit):
+def test_only_the_reader_changes_the_seed_and_is_offered_one_that_is_drawn(bare, visit):
     figure, panel = visit(bare()).locator(".live-panel").first, first_test_panel()
-    note = figure.locator(".live-note")
+    note, offer = figure.locator(".live-note"), figure.get_by_role("button", name="Go to seed 1")
     go_to(figure, panel, "seed", 7)
     go_to(figure, panel, "held_out", 40)
-    assert_shows(figure, panel, {"held_out": 40, "seed": 3})
-    expect(note).to_contain_text("stops at seed 3")
+    expect(figure.locator(".live-sentence")).to_contain_text("up to seed 3, and you are at seed 7")
+    expect(figure.locator('[name="seed"]')).to_have_attribute("aria-valuetext", "7")
+    expect(figure.locator("img")).to_be_hidden()
     go_to(figure, panel, "held_out", 20)
-    assert_shows(figure, panel, {"held_out": 20, "seed": 7})
-    expect(note).to_be_empty()
+    assert assert_shows(figure, panel, {"held_out": 20, "seed": 7})
+    expect(offer).to_be_hidden()
+    go_to(figure, panel, "held_out", 40)
+    offer.press("Enter")
+    assert assert_shows(figure, panel, {"held_out": 40, "seed": 1})
+    expect(figure.locator('[name="held_out"]')).to_be_focused()
+    go_to(figure, panel, "held_out", 20)
+    assert_shows(figure, panel, {"held_out": 20, "seed": 1})
     go_to(figure, panel, "held_out", 60)
     figure.locator('[name="seed"]').press("End")
     assert_shows(figure, panel, {"held_out": 60, "seed": 3})
@@ -323,6 +330,31 @@ def test_a_phone_needs_no_sideways_scrolling_and_a_tap_moves_a_slider(bare, visi
     assert box["height"] >= 44
     page.touchscreen.tap(box["x"] + box["width"] - 4, box["y"] + box["height"] / 2)
     assert_shows(page.locator(".live-panel").first, first_test_panel(), {"held_out": 60, "seed": 1})
+
+
+def test_a_finger_that_scrolls_from_a_sliders_track_leaves_it_and_one_that_drags_moves_it(
+    bare, visit
+):
+    page = visit(bare(), 390, 400, has_touch=True, is_mobile=True)
+    figure, screen = page.locator(".live-panel").first, page.context.new_cdp_session(page)
+    figure.evaluate("f => f.addEventListener('live-change', () => window.moved = true)")
+
+    def swipe(start, right, down):
+        box = figure.get_by_role("slider", name="Seed").bounding_box()
+        x, y = box["x"] + start * box["width"], box["y"] + box["height"] / 2
+        for step in range(11):
+            point = {"x": x + right * step / 10, "y": y + down * step / 10}
+            touch = {"type": "touchMove" if step else "touchStart", "touchPoints": [point]}
+            screen.send("Input.dispatchTouchEvent", touch)
+            page.wait_for_timeout(20)
+        page.wait_for_timeout(150)  # so that the page does not glide on
+        screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+    swipe(0.7, 6, -60)
+    assert page.evaluate("scrollY") > 20 and not page.evaluate("window.moved")
+    assert_shows(figure, first_test_panel(), {"held_out": 20, "seed": 1})
+    swipe(0.3, 160, 5)
+    assert_shows(figure, first_test_panel(), {"held_out": 20, "seed": 20})
 
 
 @pytest.mark.parametrize("size", [(1280, 720), (1920, 1080)])

@@ -10,6 +10,8 @@ from helpers.panels.panel import Panel
 from helpers.text.wording import NO_MATHS
 from helpers.tools.site.grids import SEED, Grid
 
+_FEW_COUNTS = "This page offers a few counts for each box. The notebook takes any."
+
 
 def fragment(
     panel: Panel, grid: Grid, index: str, picture: str, size: tuple[int, int], sentence: str
@@ -23,6 +25,7 @@ def fragment(
     ]
     in_words = " · ".join(f"{c.label}: {c.text(settings[n])}" for n, c in panel.controls.items())
     source = f'src="{picture}"' if picture else "hidden"
+    typed = any(isinstance(control, Count) for control in panel.controls.values())
     lines = [
         f'<figure class="live-panel {NO_MATHS}" data-frames="{index}">',
         '<div class="live-controls" role="group" aria-label="Settings" hidden>',
@@ -33,21 +36,15 @@ def fragment(
         f'<p class="live-settings">{escape(in_words)}</p>',
         f'<div class="live-picture" style="aspect-ratio: {width} / {height}">',
         f'<img loading="lazy" {source} width="{width}" height="{height}" alt="{escape(sentence)}">',
+        '<div class="live-offer" hidden><p></p><button type="button"></button></div>',
         "</div>",
         '<figcaption aria-live="polite">',
         f'<p class="live-sentence">{escape(sentence)}</p>',
-        f'<p class="live-note" data-hint="{_hint(panel)}"></p>',
+        f'<p class="live-note" data-hint="{_FEW_COUNTS if typed else ""}"></p>',
         "</figcaption>",
         "</figure>",
     ]
     return "\n".join(lines)
-
-
-def _hint(panel: Panel) -> str:
-    """Where the lesson's words, which are written for the notebook, do not fit the page."""
-    if any(isinstance(control, Count) for control in panel.controls.values()):
-        return "Here you choose among a few counts. In the notebook you can type any."
-    return "These pictures are drawn already, so there is no Run to press." if panel.slow else ""
 
 
 def _control(name: str, control: Control, values: Sequence[Any], start: Any) -> str:

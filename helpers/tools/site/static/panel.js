@@ -7,6 +7,7 @@
   const PICTURES_KEPT = 24;
   const MILLISECONDS_BEFORE_FADING = 120;
   const NOT_LOADED = "The picture for these settings could not be loaded. Move a control to try again.";
+  const PIXELS_OF_A_DRAG = 8;
   const CONTROL_KEYS = /^(Arrow.*|Home|End| |Enter)$/;
 
   // A panel's frames: [picture, sentence] by the controls' places, as in "0,3,1".
@@ -44,6 +45,33 @@
       this.readout = input.parentElement.querySelector(".live-value");
     }
 
+    // A browser moves a slider as soon as a finger lands, though the finger may go on to scroll.
+    // So the move is held back until the finger goes sideways, or lifts.
+    onMove(moved) {
+      let touch = null;
+      const release = () => {
+        const held = touch?.held;
+        touch = null;
+        if (held !== undefined) moved(held);
+      };
+      const on = (name, listener) => this.input.addEventListener(name, listener);
+      on("input", () => {
+        if (!touch) return moved(this.place);
+        touch.held = this.place;
+        this.place = touch.place;
+      });
+      if (this.input.type !== "range") return;
+      on("pointerdown", ({ pointerType, x, y }) => {
+        touch = pointerType === "mouse" ? null : { x, y, place: this.place };
+      });
+      on("pointermove", ({ x, y }) => {
+        if (!touch) return;
+        if (Math.abs(x - touch.x) > Math.max(PIXELS_OF_A_DRAG, Math.abs(y - touch.y))) release();
+      });
+      on("pointerup", release);
+      for (const end of ["touchend", "touchcancel", "keydown"]) on(end, () => (touch = null));
+    }
+
     get place() {
       return Number(this.input.type === "checkbox" ? this.input.checked : this.input.value);
     }
@@ -72,10 +100,10 @@
       this.note.textContent = this.note.dataset.hint;
 
       this.controls.forEach((control, number) =>
-        control.input.addEventListener("input", () => {
-          this.wanted[number] = control.place;
+        control.onMove((place) => {
+          this.wanted[number] = place;
+          this.moved = number;
           this.show(number === this.seed);
-          this.announce();
         }),
       );
       for (const button of figure.querySelectorAll("[data-places]")) {
@@ -84,9 +112,16 @@
       part("reset").addEventListener("click", () => this.goTo(this.start));
       figure.addEventListener("live-reset", () => this.goTo(this.start));
       figure.addEventListener("live-set", (event) => this.goTo(event.detail));
+      this.offer = part("offer");
+      this.offer.querySelector("button").addEventListener("click", () => {
+        this.goTo(this.wanted.map((place, number) => (number === this.seed ? 0 : place)));
+        this.controls[this.moved ?? this.seed].input.focus({ preventScroll: true });
+      });
       const box = part("controls");
       // The same keys turn the page, in the deck and in the theme.
-      box.addEventListener("keydown", (event) => CONTROL_KEYS.test(event.key) && event.stopPropagation());
+      for (const keyed of [box, this.offer]) {
+        keyed.addEventListener("keydown", (event) => CONTROL_KEYS.test(event.key) && event.stopPropagation());
+      }
       box.hidden = false;
       figure.classList.add("live-ready");
     }
@@ -95,11 +130,6 @@
       if (String(places) === String(this.wanted)) return; // so that a hidden panel loads nothing
       this.wanted = [...places];
       this.show();
-      this.announce();
-    }
-
-    announce() {
-      this.figure.dispatchEvent(new CustomEvent("live-change", { detail: [...this.wanted] }));
     }
 
     frames() {
@@ -109,7 +139,7 @@
       }));
     }
 
-    // Only the seed ever gives way: some settings have just its first few values.
+    // Some settings have just the seed's first few values.
     nearestDrawn(frames, wanted) {
       const places = [...wanted];
       while (!(places in frames) && places[this.seed] > 0) places[this.seed]--;
@@ -119,6 +149,7 @@
     moveControlsTo(places) {
       this.controls.forEach((control, number) => (control.place = places[number]));
       this.figure.classList.toggle("live-moved", String(places) !== String(this.start));
+      this.figure.dispatchEvent(new CustomEvent("live-change", { detail: [...places] }));
     }
 
     async show(seedMoved = false) {
@@ -130,8 +161,9 @@
         if (turn !== this.turn) return;
         const places = this.nearestDrawn(frames, this.wanted);
         const note = this.noteOn(places);
-        // A seed that was pushed aside comes back where it can. One that was never reached does not.
-        if (seedMoved) this.wanted = [...places];
+        // Only the reader changes the seed, or its effect would pass for another control's.
+        if (!seedMoved && !(this.wanted in frames)) return this.offerAnotherSeed(places);
+        this.wanted = [...places];
         this.moveControlsTo(places);
         const [address, sentence] = frames[places];
         if (address) await loadPicture(address);
@@ -145,6 +177,16 @@
       }
     }
 
+    offerAnotherSeed(nearest) {
+      const { texts, place } = this.controls[this.seed];
+      const last = texts[nearest[this.seed]];
+      const words = `This page has these settings only up to seed ${last}, and you are at seed ${texts[place]}.`;
+      this.display("", words, "To see what a control does, compare pictures that have the same seed.");
+      this.offer.querySelector("p").textContent = words;
+      this.offer.querySelector("button").textContent = `Go to seed ${texts[0]}`;
+      this.offer.hidden = false;
+    }
+
     noteOn(places) {
       if (places[this.seed] === this.wanted[this.seed]) return this.note.dataset.hint;
       const { texts } = this.controls[this.seed];
@@ -155,6 +197,7 @@
     display(address, sentence, note) {
       if (address) Object.assign(this.image, { loading: "eager", src: address });
       Object.assign(this.image, { hidden: !address, alt: sentence });
+      this.offer.hidden = true;
       this.sentence.textContent = sentence;
       this.note.textContent = note;
       this.inWords.textContent = this.controls.map((c) => `${c.label}: ${c.texts[c.place]}`).join(" · ");
