@@ -1,6 +1,7 @@
 """A course as its file declares it, ours or an instructor's, and where our own files are."""
 
 import os
+import re
 import tomllib
 from collections.abc import Iterator
 from difflib import get_close_matches
@@ -30,6 +31,7 @@ _COURSE_KEYS = {
     "lessons": [0, 1, "our_case.ipynb"],
     "parts": [],
     "beside": ["glossary.ipynb"],
+    "lectures": ["our_lecture.ipynb"],
     "files": ["fraud.csv"],
     "exercises": ["our_exercises.py"],
     "questions": ["our_questions.py"],
@@ -66,6 +68,7 @@ class Course(NamedTuple):
     lessons: tuple[Lesson, ...]
     parts: dict[str, str]  # each one's name, and the sentence about it
     beside: tuple[Path, ...]  # notebooks that are not lessons
+    lectures: dict[Path, set[int]]  # each with the lessons that it rests on; never handed out
     files: tuple[str, ...]  # data and modules, relative to the course file
     exercises: tuple[str, ...]  # modules that hold EXERCISES, likewise
     questions: tuple[str, ...]  # and modules of templates
@@ -94,6 +97,7 @@ class _CourseFile:
         self.file = file
         self.our_lessons = {lesson.number: lesson for lesson in ours.lessons} if ours else {}
         self.our_pages = {path.name: path for path in ours.beside} if ours else {}
+        self.our_lectures = ours.lectures if ours else {}
 
     def course(self) -> Course:
         try:
@@ -120,12 +124,17 @@ class _CourseFile:
             for key in ("exercises", "questions")
         ]
         files = tuple(self._files(declared.get("files", [])))
-        names = [*(f"{x.notebook}.ipynb" for x in lessons), *(p.name for p in beside), *files]
+        taught = {lesson.number for lesson in lessons}
+        fitting = [path.name for path, needs in self.our_lectures.items() if needs <= taught]
+        lectures = dict(map(self._lecture, declared.get("lectures", fitting)))
+        names = [f"{x.notebook}.ipynb" for x in lessons] + [p.name for p in [*beside, *lectures]]
+        names += files
         folded = [name.casefold() for name in names]
         if twice := [name for name in names if folded.count(name.casefold()) > 1]:
             raise self._mistake("lessons", f"{twice[0]} is in the course twice. Name it once.")
         about = {part["name"]: part.get("about", "") for part in parts}
-        return Course(self.file, declared["title"], lessons, about, beside, files, *modules)
+        title = declared["title"]
+        return Course(self.file, title, lessons, about, beside, lectures, files, *modules)
 
     def _lesson(self, entry: Any) -> Lesson:
         if type(entry) is int:
@@ -153,6 +162,16 @@ class _CourseFile:
         if str(name) in self.our_pages and not (self.file.parent / name).exists():
             return self.our_pages[name]
         return self.file.parent / self._own("beside", name, ".ipynb")
+
+    def _lecture(self, entry: Any) -> tuple[Path, set[int]]:
+        """A learner's unit names lectures that it lacks, so only the site looks for the file."""
+        if isinstance(entry, dict) and not self.our_lessons:
+            return self.file.parent / entry["notebook"], set(entry["lessons"])
+        if not isinstance(entry, str) or not re.fullmatch(r"[^./\\:][^/\\:]*\.ipynb", entry):
+            advice = 'Put each beside the course file, and write its name, as "ours.ipynb"'
+            raise self._mistake("lectures", f"{advice}, not {entry!r}.")
+        own, ours = self.file.parent / entry, NOTEBOOKS / entry
+        return ours if ours in self.our_lectures and not own.exists() else own, set()
 
     def _files(self, names: list[Any]) -> Iterator[str]:
         for name in names:

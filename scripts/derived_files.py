@@ -25,7 +25,7 @@ def derived_files() -> dict[Path, str]:
 
 
 def _used_by_the_notebooks() -> Iterator[str]:
-    for path in OURS.notebooks.values():
+    for path in *OURS.notebooks.values(), *OURS.lectures:
         for node in ast.walk(ast.parse("\n".join(code_cells(read(path))))):
             if isinstance(node, ast.ImportFrom) and str(node.module).startswith("helpers"):
                 yield from (f"{node.module}.{alias.name}" for alias in node.names)

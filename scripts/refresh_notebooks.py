@@ -23,7 +23,7 @@ from helpers.tools.notebooks import text_of
 from scripts.derived_files import derived_files
 from scripts.kernels import private_kernels
 
-KEPT_METADATA = {"tags", "slideshow", "lesson", "demo", "plan"}
+KEPT_METADATA = {"tags", "slideshow", "lesson"}
 METADATA = {
     "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
     "language_info": {"name": "python", "file_extension": ".py", "pygments_lexer": "ipython3"},
@@ -84,7 +84,7 @@ def follow_the_course_file() -> None:
 
 if __name__ == "__main__":
     os.environ["TQDM_DISABLE"] = "1"
-    for path in [Path(name) for name in sys.argv[1:]] or OURS.notebooks.values():
+    for path in [Path(name) for name in sys.argv[1:]] or [*OURS.notebooks.values(), *OURS.lectures]:
         refresh(path)
         print(f"refreshed {path.name}")
     follow_the_course_file()

@@ -14,7 +14,7 @@ from helpers.course import LESSONS, NOTEBOOKS, OURS
 from scripts.refresh_notebooks import normalise
 from tests.notebook_files import read
 
-NAMES = [path.stem for path in OURS.notebooks.values()]
+NAMES = [path.stem for path in [*OURS.notebooks.values(), *OURS.lectures]]
 every_lesson = pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.notebook)
 every_notebook = pytest.mark.parametrize("name", NAMES)
 

@@ -74,6 +74,10 @@ def code_of(cell: Cell) -> str:
     return text_of(cell) if cell["cell_type"] == "code" else ""
 
 
+def slide_type(cell: Cell) -> str:
+    return cell.get("metadata", {}).get("slideshow", {}).get("slide_type", "-")
+
+
 def code_cells(notebook: Notebook) -> list[str]:
     return [text_of(cell) for cell in notebook["cells"] if cell["cell_type"] == "code"]
 

@@ -30,9 +30,10 @@ def manual(teacher: bool) -> list[str]:
 
 
 def package_files(teacher: bool) -> dict[str, Path]:
-    """By their places in a checkout. A learner's package lacks the teacher's docs."""
+    """By their places in a checkout. A learner's package lacks the teacher's docs and lectures."""
     declared = project()["tool"]["heldout"]
-    notebooks = [path.relative_to(FILES).as_posix() for path in OURS.notebooks.values()]
+    sources = [*OURS.notebooks.values(), *(OURS.lectures if teacher else ())]
+    notebooks = [path.relative_to(FILES).as_posix() for path in sources]
     beside = {name: FILES / name for name in [*declared["files"], *notebooks, *manual(teacher)]}
     inside = [*_modules(_HELPERS), *(_HELPERS / name for name in declared["assets"])]
     return beside | {f"helpers/{path.relative_to(_HELPERS).as_posix()}": path for path in inside}

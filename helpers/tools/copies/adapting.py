@@ -39,7 +39,8 @@ def handed_out(course: Course, name: str) -> Notebook:
             _with_live_links(course, source, cell) for cell in _leading_on(course, name, cells)
         ]
         credit = f"---\n\n<small>{plain(course.title)}. {CREDIT}</small>"
-        cells.append({"cell_type": "markdown", "metadata": {}, "source": [credit]})
+        no_slide = {"slideshow": {"slide_type": "skip"}}
+        cells.append({"cell_type": "markdown", "metadata": no_slide, "source": [credit]})
     return stamped(name, {**notebook, "cells": cells})
 
 

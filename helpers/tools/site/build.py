@@ -13,9 +13,10 @@ from helpers.errors import InputError
 from helpers.tools.copies.units import ensure_sound
 from helpers.tools.notebooks import read
 from helpers.tools.packing import package_files
-from helpers.tools.site.contents import DEMOS, Contents
+from helpers.tools.site.contents import Contents
 from helpers.tools.site.destination import claim, deliver
 from helpers.tools.site.downloads import write_downloads
+from helpers.tools.site.lecture import decks_of
 from helpers.tools.site.live import live_panels
 from helpers.tools.site.pages import THEME, write_pages
 from helpers.tools.site.practice import write_practice
@@ -39,23 +40,23 @@ def build_site(
         claim(folder)
         print("Drawing the panels. The pictures are kept for the next build.", flush=True)
         with chdir(declared / "notebooks"):  # a panel's cell may read the unit's data
-            panels = live_panels(contents.notebooks(), site, sparse=sparse)
+            panels = live_panels(contents.notebooks(), site, contents.lectures(), sparse=sparse)
         for file in contents.notebooks():
             for cell in read(file)["cells"]:
                 if "practice" in cell["metadata"].get("tags", []):
                     panels[file.stem, cell["id"]] = write_practice(course, site, sparse)
         print("Writing the pages.", flush=True)
-        demos = read(declared / "notebooks" / DEMOS)["cells"] if DEMOS in course.notebooks else []
+        decks = decks_of(contents, site, panels)
         facts = {
             "course_title": course.title,
             "ours": course is OURS,
             "teacher": teacher,
-            "slides": any("demo" in cell["metadata"] for cell in demos),
+            "slides": bool(decks),
             "address": address,
             "notebooks": [path.stem for path in contents.notebooks()],
             "wheel": write_downloads(contents, site, address),
         }
-        write_pages(contents, sources, site, panels, facts)
+        write_pages(contents, sources, site, panels, facts | {"decks": decks})
         _copy_theme(theme)
         (theme / "facts.json").write_text(json.dumps(facts), "utf-8")
         options = ["-q", "-c", theme, "-d", sources / ".doctrees", sources, html]

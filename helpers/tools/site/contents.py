@@ -7,7 +7,7 @@ from typing import NamedTuple
 from helpers.course import FILES, OURS, Course
 from helpers.errors import InputError
 from helpers.tools.copies.adapting import handed_out
-from helpers.tools.notebooks import written
+from helpers.tools.notebooks import slide_type, written
 from helpers.tools.packing import has_teacher_docs, manual
 
 DEMOS = "lecture_demos.ipynb"
@@ -35,15 +35,28 @@ class Contents(NamedTuple):
         (self.root / "notebooks").mkdir(exist_ok=True)
         for path in self.notebooks():
             path.write_bytes(written(handed_out(course, path.name)))
+        with_lectures = course._replace(beside=(*course.beside, *course.lectures))
+        for path in self.lectures():
+            lecture = handed_out(with_lectures, path.name)
+            cells = [c for c in lecture["cells"] if self.teacher or slide_type(c) != "notes"]
+            path.write_bytes(written(lecture | {"cells": cells}))
 
     def notebooks(self) -> list[Path]:
         return [self.root / "notebooks" / name for name in self.course.notebooks]
+
+    def lectures(self) -> list[Path]:
+        """An installation from a learners' edition has none of ours."""
+        there = [path for path in self.course.lectures if path.is_file()]
+        for path in self.course.lectures.keys() - there - OURS.lectures.keys():
+            raise InputError(f"In {self.course.file}, `lectures`: There is no file {path}.")
+        return [self.root / "notebooks" / path.name for path in there]
 
     def page_names(self) -> dict[Path, str]:
         """Each source's place in the site, less ".html"."""
         names = {notebook: notebook.stem for notebook in self.notebooks()}
         for name in {"index", "run", "slides", "search"}.intersection(names.values()):
             raise InputError(f"The site has a page called {name} already. Rename {name}.ipynb.")
+        names |= {lecture: f"slides-{lecture.stem}" for lecture in self.lectures()}
         docs = [name for name in self._docs() if name.endswith(".md")]
         return names | {self.root / n: f"manual/{_OTHER_NAMES.get(n, Path(n).stem)}" for n in docs}
 

@@ -72,7 +72,7 @@ def write_downloads(contents: Contents, folder: Path, address: str | None) -> st
     """Write the notebooks, the zip and the wheel into a site, and return the wheel's name."""
     course = contents.course
     (folder / "notebooks").mkdir(parents=True)
-    for source in contents.notebooks():
+    for source in contents.notebooks() + contents.lectures() * contents.teacher:
         notebook, copy = read(source), folder / "notebooks" / source.name
         if address:
             notebook["cells"].insert(

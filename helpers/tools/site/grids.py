@@ -54,12 +54,15 @@ def web_frames_of(name: str) -> WebFrames:
     return getattr(makers.get(maker), "web_frames", WebFrames())
 
 
-def grid_for(name: str, shown: Sequence[Panel], sparse: bool = False) -> Grid:
-    """`shown` is the same panel at each of the settings where a cell starts it."""
-    plan, controls = web_frames_of(name), shown[0].controls
+def grid_for(
+    name: str, shown: Sequence[Panel], sparse: bool = False, steps: Sequence[Panel] = ()
+) -> Grid:
+    """`shown` is the same panel at each setting where a page starts it, and `steps` a slide."""
+    panels = [*shown, *steps]
+    plan, controls = web_frames_of(name), panels[0].controls
     values: dict[str, Sequence[Any]] = {}
     for key, control in controls.items():
-        starts = {panel.settings[key] for panel in shown}
+        starts = {panel.settings[key] for panel in panels}
         chosen = {*plan.values.get(key, control.values), *starts}
         chosen |= {preset[key] for preset in plan.presets.values()}
         values[key] = [value for value in control.values if value in chosen]
@@ -70,8 +73,9 @@ def grid_for(name: str, shown: Sequence[Panel], sparse: bool = False) -> Grid:
         for panel in shown
         for block in [{}, *([] if sparse else plan.every_seed)]
     ]
+    blocks += [{key: [value] for key, value in step.settings.items()} for step in steps]
     presets = {} if sparse else plan.presets
-    grid = Grid(values, blocks, 1 if sparse else FEW_SEEDS, presets, shown[0].slow)
+    grid = Grid(values, blocks, 1 if sparse else FEW_SEEDS, presets, panels[0].slow)
     if any(count > MOST_FRAMES for count, _ in enumerate(grid.settings(), 1)):
         raise InputError(
             f"{name} has over {MOST_FRAMES:,} settings, which is too many to draw. "

@@ -1,63 +1,120 @@
-"""The slides, from the demos. Their notebook's metadata names each one, and holds the plan."""
+"""A lecture's slides, from its notebook's slide metadata and tags. docs/lectures.md explains."""
 
 import re
-from html import unescape
-from typing import NamedTuple
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from html import escape
+from pathlib import Path
 
-from helpers.course import Course, Lesson
-from helpers.errors import InputError
-from helpers.tools.notebooks import Cell, Notebook, text_of
+import nbformat
+from markdown_it import MarkdownIt
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+from nbformat import NotebookNode
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import PythonLexer
 
-_OPTION = re.compile(r"<b>([A-Z])\.</b>(.*?)(?=&emsp;|</big>)", re.DOTALL)
-_ANSWER = re.compile(r"</summary>\s*(\*\*([A-Z])\.\*\*.*?)\s*</details>", re.DOTALL)
+from helpers.tools.notebooks import slide_type
+from helpers.tools.site.cells import Fragments, for_the_web
+from helpers.tools.site.contents import DEMOS, Contents
+from helpers.tools.site.links import Links
+from helpers.tools.site.rendering import mathml
 
-
-class Demo(NamedTuple):
-    cell: str
-    question: str
-    options: dict[str, str]
-    start: str  # the panel's sentence before any control is moved
-    right: str
-    answer: str  # Markdown
-    lesson: Lesson
-    name: str
-    before: list[str]  # the glossary's terms that its question needs
-    after: list[str]  # and those that would give its answer away
-
-
-class Stage(NamedTuple):
-    minutes: int
-    demos: list[Demo]
-    point: str
+_OPENERS = "slide", "subslide"
+_MINUTES = re.compile(r"\**(\d+(?:\.\d+)?) min")
 
 
-def demos(course: Course, notebook: Notebook) -> list[Demo]:
-    cells = notebook["cells"]
-    asked = [at for at, cell in enumerate(cells) if "demo" in cell["metadata"]]
-    return [_demo(course, *cells[at : at + 3]) for at in asked]
+@dataclass
+class Step:
+    """All that is on the screen after one click, as HTML."""
+
+    top: str = ""  # grows with each step, until the slide has a picture
+    picture: str = ""
+    caption: str = ""
+    notes: str = ""
+    answer: str = ""  # the right option's letter, once it is shown
 
 
-def plan(notebook: Notebook, offered: list[Demo]) -> list[Stage]:
-    """The lecture's stages, less those whose lessons the course leaves out."""
-    by_name = {demo.name: demo for demo in offered}
-    return [
-        Stage(stage["minutes"], [by_name[name] for name in stage["demos"]], stage["point"])
-        for stage in notebook["metadata"].get("plan", [])
-        if by_name.keys() >= set(stage["demos"])
-    ]
+@dataclass
+class Slide:
+    steps: list[Step]
+    title: str = ""
+    is_vote: bool = False
+    minutes: float = 0
 
 
-def _demo(course: Course, asked: Cell, panel: Cell, folded: Cell) -> Demo:
-    question = text_of(asked).splitlines()[0].removeprefix("## ")
-    options = {key: unescape(text).strip() for key, text in _OPTION.findall(text_of(asked))}
-    answer, about = _ANSWER.search(text_of(folded)), asked["metadata"]
-    if not (answer and answer[2] in options and panel.get("outputs")):
-        raise InputError(
-            f"The demo {question!r} needs lettered options, a panel that has been run, "
-            "and a folded answer that starts with its letter."
-        )
-    lesson = next(lesson for lesson in course.lessons if lesson.number == about["lesson"])
-    start = "".join(panel["outputs"][0].get("data", {}).get("text/plain", ""))
-    return Demo(
-        panel["id"], question, options, start, answer[2], answer[1], lesson, **about["demo"]
-    )
+def decks_of(contents: Contents, site: Path, panels: Fragments) -> dict[str, list[Slide]]:
+    """The slides of each lecture and of the demos, by the notebook's stem."""
+    demos = [path for path in contents.notebooks() if path.name == DEMOS]
+    decks, links = {}, Links(contents, site)
+    for path in *contents.lectures(), *demos:
+        if slides := slides_of(nbformat.read(path, as_version=4), path, panels, links):
+            decks[path.stem] = slides
+        else:
+            print(f"{path.name} makes no deck, since no cell's Slide Type is Slide.")
+    return decks
+
+
+def slides_of(notebook: NotebookNode, path: Path, panels: Fragments, links: Links) -> list[Slide]:
+    """Cells before the first that is marked as a slide are left out."""
+    slides: list[Slide] = []
+    for cell in for_the_web(notebook, path, {}, links).cells:
+        kind, tags = slide_type(cell), cell.metadata.get("tags", [])
+        if kind in _OPENERS:
+            heading = re.search(r"^#+ (.+)", cell.source * (cell.cell_type == "markdown"), re.M)
+            title = _markdown().renderInline(heading[1]) if heading else ""
+            slides.append(Slide([Step()], title, "vote" in tags))
+        if not slides or kind == "skip" or cell.cell_type == "raw":
+            continue
+        steps = slides[-1].steps
+        if kind == "notes":
+            # A step that has no notes of its own still holds those of the step before.
+            inherited = len(steps) > 1 and steps[-1].notes == steps[-2].notes
+            steps[-1].notes = steps[-1].notes * (not inherited) + _shown(cell)
+            slides[-1].minutes += sum(map(float, _MINUTES.findall(cell.source[:12])))
+            continue
+        if kind == "fragment":
+            steps.append(replace(steps[-1], caption=""))
+        _place(cell, steps[-1], panels.get((path.stem, cell.id), ""))
+    return slides
+
+
+def _place(cell: NotebookNode, step: Step, panel: str) -> None:
+    """A cell of words has a panel if its tags move the one before it."""
+    for tag in cell.metadata.get("tags", []):
+        if tag.startswith("answer:"):
+            step.answer = tag.removeprefix("answer:").strip().upper()
+    picture = panel or "".join(output for output in _outputs(cell) if "<img " in output)
+    step.picture = picture or step.picture
+    if picture and cell.cell_type == "code":
+        return
+    if step.picture:
+        step.caption += _shown(cell)
+    else:
+        step.top += _shown(cell)
+
+
+def _shown(cell: NotebookNode) -> str:
+    if cell.cell_type == "markdown":
+        words = cell.source
+        for name, forms in cell.get("attachments", {}).items():  # pictures that were pasted in
+            for kind, content in forms.items():
+                words = words.replace(f"attachment:{name}", f"data:{kind};base64,{content}")
+        return _markdown().render(words)
+    code = highlight(cell.source, PythonLexer(), HtmlFormatter())
+    return code * ("remove-input" not in cell.metadata.get("tags", [])) + "".join(_outputs(cell))
+
+
+def _outputs(cell: NotebookNode) -> Iterator[str]:
+    for output in cell.get("outputs", []):
+        data = output.get("data", {})
+        text = output.get("text") or data.get("text/plain") or output.get("evalue", "")
+        html = data.get("text/html") or f"<pre>{escape(text)}</pre>"
+        yield f'<div class="output">{html}</div>'
+
+
+def _markdown() -> MarkdownIt:
+    def formula(latex: str, options: dict[str, bool]) -> str:
+        return mathml(latex, "block" if options["display_mode"] else "inline")
+
+    return MarkdownIt().enable(["table", "strikethrough"]).use(dollarmath_plugin, renderer=formula)

@@ -3,7 +3,7 @@
 import json
 import shutil
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from io import BytesIO
 from pathlib import Path
 
@@ -20,7 +20,12 @@ _STATIC = Path(__file__).parent / "static"
 
 
 def live_panels(
-    notebooks: list[Path], folder: Path, *, cache: Path | None = None, sparse: bool = False
+    notebooks: list[Path],
+    folder: Path,
+    lectures: Sequence[Path] = (),
+    *,
+    cache: Path | None = None,
+    sparse: bool = False,
 ) -> dict[tuple[str, str], str]:
     """HTML for each cell that shows a Panel, by the notebook's stem and the cell's id.
 
@@ -28,10 +33,10 @@ def live_panels(
     `sparse` draws only a few frames of each panel, for a quick trial.
     """
     cells: dict[Recipe, list[PanelCell]] = defaultdict(list)
-    for notebook in notebooks:
-        for cell in panel_cells(notebook):
+    for notebook in *notebooks, *lectures:
+        for cell in panel_cells(notebook, notebook in lectures):
             cells[cell.recipe].append(cell)
-    grids = {r: grid_for(r.name, [cell.panel for cell in cells[r]], sparse) for r in cells}
+    grids = {recipe: grid_of_cells(cells[recipe], sparse) for recipe in cells}
     frames = FrameCache(cache)
     frames.fill(grids)
     (folder / _PANELS).mkdir(parents=True, exist_ok=True)
@@ -42,6 +47,11 @@ def live_panels(
         for recipe, grid in grids.items()
         for cell, html in _published(cells[recipe], grid, frames, folder)
     }
+
+
+def grid_of_cells(cells: list[PanelCell], sparse: bool = False) -> Grid:
+    shown, steps = ([c.panel for c in cells if c.is_step == is_step] for is_step in (False, True))
+    return grid_for(cells[0].recipe.name, shown, sparse, steps)
 
 
 def _write(site: Path, recipe: Recipe, content: bytes, suffix: str) -> str:

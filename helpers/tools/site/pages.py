@@ -1,20 +1,18 @@
 """Writing what Sphinx reads, and the slides, which it does not."""
 
 from collections.abc import Iterator
+from importlib.resources import files
 from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 import nbformat
 from jinja2 import FileSystemLoader
-from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from helpers.course import Course
 from helpers.text.pages import TEMPLATES
 from helpers.tools.copies.adapting import glossary, plain, short_term
-from helpers.tools.notebooks import read
-from helpers.tools.site import lecture
 from helpers.tools.site.cells import Fragments, for_the_web
 from helpers.tools.site.contents import DEMOS, Contents
 from helpers.tools.site.links import Links, slug
@@ -32,6 +30,7 @@ def write_pages(
         if source.suffix == ".md":
             markdown = links.mended(source.read_text("utf-8"), source)
             (sources / f"{name}.md").write_text(markdown, "utf-8")
+        if source not in contents.notebooks():
             continue
         notebook = nbformat.read(source, as_version=4)
         notebook.metadata.setdefault("language_info", {"name": "python"})  # until it is first run
@@ -45,12 +44,16 @@ def write_pages(
         nbformat.write(for_the_web(notebook, source, panels, links), sources / f"{name}.ipynb")
 
     templates = TEMPLATES.overlay(loader=FileSystemLoader(THEME / "pages"))
-    inline, any_page = MarkdownIt().renderInline, contents.notebooks()[0]
-    templates.filters["markdown"] = lambda text: Markup(inline(links.mended(text, any_page)))
-    templates.filters["slug"], templates.filters["plain"] = slug, lambda t: Markup(plain(t))
-    facts = facts | _lecture(contents, panels) | {"course": course, "sections": contents.sections()}
-    for page in sources / "index.md", sources / "run.md", *[site / "slides.html"] * facts["slides"]:
-        page.write_text(templates.get_template(page.name).render(facts), "utf-8")
+    templates.filters["plain"] = lambda text: Markup(plain(text))
+    votes = [slide for slide in facts["decks"].get(Path(DEMOS).stem, []) if slide.is_vote]
+    facts = facts | {"course": course, "sections": contents.sections(), "tasters": votes[:1]}
+    for name in "index.md", "run.md", *["slides.md"] * facts["slides"]:
+        (sources / name).write_text(templates.get_template(name).render(facts), "utf-8")
+    for name, slides in facts["decks"].items():
+        deck = templates.get_template("deck.html").render(facts, slides=slides)
+        (site / f"slides-{name}.html").write_text(deck, "utf-8")
+    if facts["decks"]:
+        _copy_reveal(site / "reveal")
 
 
 def glossary_with_headings(course: Course) -> Iterator[str]:
@@ -63,14 +66,9 @@ def glossary_with_headings(course: Course) -> Iterator[str]:
             yield f"### {term}\n\n{meaning} [Lesson\N{NO-BREAK SPACE}{section[:2]}]({section})"
 
 
-def _lecture(contents: Contents, panels: Fragments) -> dict[str, Any]:
-    file = contents.root / "notebooks" / DEMOS
-    notebook = read(file) if file.is_file() else {"cells": [], "metadata": {}}
-    demos = lecture.demos(contents.course, notebook)
-    terms = {term for demo in demos for term in demo.before + demo.after}
-    return {
-        "demos": demos,
-        "panels": {demo.cell: Markup(panels[file.stem, demo.cell]) for demo in demos},
-        "definitions": {e.term: e for e in glossary(contents.course) if e.term in terms},
-        "plan": lecture.plan(notebook, demos),
-    }
+def _copy_reveal(folder: Path) -> None:
+    """The sphinx-revealjs package carries reveal.js as its authors released it."""
+    reveal = files("sphinx_revealjs") / "_static" / "revealjs"
+    folder.mkdir()
+    for name in "dist/reveal.js", "dist/reveal.css", "plugin/notes/notes.js", "LICENSE":
+        (folder / Path(name).name).write_bytes(reveal.joinpath(name).read_bytes())

@@ -7,9 +7,11 @@ from typing import Any, NamedTuple
 
 from helpers.errors import InputError
 from helpers.panels.panel import Panel
+from helpers.text.wording import listed
 from helpers.tools.notebooks import code_of, read
 
 _PACKAGE = "helpers.panels."
+_MOVE = "set:"
 
 
 class Recipe(NamedTuple):
@@ -27,12 +29,20 @@ class PanelCell(NamedTuple):
     cell_id: str
     recipe: Recipe
     panel: Panel  # at the settings where the cell starts it
+    is_step: bool = False  # it is on show only in a slide, so it needs only its own seed
 
 
-def panel_cells(notebook: Path) -> Iterator[PanelCell]:
-    """Each cell that ends by calling a `..._panel` of the course. No other cell is run."""
+def panel_cells(notebook: Path, is_lecture: bool = False) -> Iterator[PanelCell]:
+    """Each cell that ends by calling a `..._panel` of the course. No other cell is run.
+
+    Also each cell with a tag such as set:rows=500, which on a slide moves the last such panel.
+    """
+    last = None
     for cell in read(notebook)["cells"]:
+        moves = [tag for tag in cell["metadata"].get("tags", []) if tag.startswith(_MOVE)]
         if not (recipe := _recipe_in(code_of(cell))):
+            if moves:
+                yield (last := _moved(last, moves, notebook)._replace(cell_id=cell["id"]))
             continue
         try:
             shown = _value_of(code_of(cell))
@@ -43,7 +53,24 @@ def panel_cells(notebook: Path) -> Iterator[PanelCell]:
                 "uses, from installed libraries and the data that the course file names."
             ) from error
         if isinstance(shown, Panel):
-            yield PanelCell(notebook.stem, cell["id"], recipe, shown)
+            yield (last := PanelCell(notebook.stem, cell["id"], recipe, shown, is_lecture))
+
+
+def _moved(last: PanelCell | None, tags: list[str], notebook: Path) -> PanelCell:
+    if last is None:
+        raise InputError(f"In {notebook.name}, the tag {tags[0]} has no panel before it to move.")
+    settings, controls = last.panel.settings, last.panel.controls
+    for tag in tags:
+        name, _, value = map(str.strip, tag.removeprefix(_MOVE).partition("="))
+        fault = f"In {notebook.name}, the tag {tag} does not fit {last.recipe.name}."
+        if name not in controls:
+            raise InputError(f"{fault} Its controls are {listed(controls, most=9)}.")
+        values = controls[name].values
+        named = {text: v for v in values for text in (str(v), controls[name].text(v))}
+        if value not in named:
+            raise InputError(f"{fault} The values of {name} are {listed(values, most=25)}.")
+        settings[name] = named[value]
+    return last._replace(panel=last.recipe.make().set(**settings), is_step=True)
 
 
 def _recipe_in(source: str) -> Recipe | None:
