@@ -124,11 +124,16 @@ class _CourseFile:
             for key in ("exercises", "questions")
         ]
         files = tuple(self._files(declared.get("files", [])))
+        names = [*(f"{x.notebook}.ipynb" for x in lessons), *(p.name for p in beside), *files]
         taught = {lesson.number for lesson in lessons}
-        fitting = [path.name for path, needs in self.our_lectures.items() if needs <= taught]
-        lectures = dict(map(self._lecture, declared.get("lectures", fitting)))
-        names = [f"{x.notebook}.ipynb" for x in lessons] + [p.name for p in [*beside, *lectures]]
-        names += files
+        lectures = {
+            path: needs
+            for path, needs in self.our_lectures.items()
+            if needs <= taught and path.name not in names
+        }
+        if "lectures" in declared:
+            lectures = dict(map(self._lecture, declared["lectures"]))
+        names += [path.name for path in lectures]
         folded = [name.casefold() for name in names]
         if twice := [name for name in names if folded.count(name.casefold()) > 1]:
             raise self._mistake("lessons", f"{twice[0]} is in the course twice. Name it once.")

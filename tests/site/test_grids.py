@@ -8,11 +8,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from helpers.course import NOTEBOOKS
+from helpers.course import OURS
 from helpers.errors import InputError
 from helpers.panels.controls import FOLDS, SEED, Choice, Count, Slider, Toggle
 from helpers.panels.panel import Panel
 from helpers.tools.site.grids import FEW_SEEDS, grid_for, web_frames_of
+from helpers.tools.site.live import grid_of_cells
 from helpers.tools.site.panel_cells import panel_cells
 from tests.notebook_files import read
 from tests.site.prose import named_values, passages
@@ -22,8 +23,13 @@ read = cache(read)
 
 
 @cache
+def cells_and_steps():
+    paths = *OURS.notebooks.values(), *OURS.lectures
+    return [cell for path in paths for cell in panel_cells(path, path in OURS.lectures)]
+
+
 def cells():
-    return [cell for path in sorted(NOTEBOOKS.glob("*.ipynb")) for cell in panel_cells(path)]
+    return [cell for cell in cells_and_steps() if not cell.is_step]
 
 
 def names():
@@ -32,7 +38,7 @@ def names():
 
 @cache
 def grid_of(name, sparse=False):
-    return grid_for(name, [cell.panel for cell in cells() if cell.recipe.name == name], sparse)
+    return grid_of_cells([cell for cell in cells_and_steps() if cell.recipe.name == name], sparse)
 
 
 def lacking(text, cell):
@@ -56,7 +62,7 @@ def cell_of(name):
 def test_every_saved_panel_but_the_workbench_is_found():
     saved = {
         (path.stem, cell.id)
-        for path in NOTEBOOKS.glob("*.ipynb")
+        for path in OURS.notebooks.values()
         for cell in read(path.stem).cells
         if "heldout-still" in str(cell.get("outputs")) and "workbench_panel" not in cell.source
         if "practice" not in cell.metadata.get("tags", [])  # a widget, but no Panel
@@ -118,7 +124,7 @@ def test_each_plan_is_for_a_panel_and_names_only_values_that_it_has():
 
 
 def test_every_control_can_move_and_a_sparse_build_draws_nothing_new():
-    for cell in cells():
+    for cell in cells_and_steps():
         full, sparse = grid_of(cell.recipe.name), grid_of(cell.recipe.name, True)
         assert cell.panel.settings in sparse
         assert all(settings in full for settings in sparse.settings())

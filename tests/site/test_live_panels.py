@@ -162,7 +162,7 @@ def test_every_control_of_every_panel_gives_pythons_sentence_and_picture(site, v
 
 
 def test_every_control_of_every_demo_gives_pythons_sentence(site, visit):
-    cells = list(panel_cells(NOTEBOOKS / "lecture_demos.ipynb"))
+    cells = [c for c in panel_cells(NOTEBOOKS / "lecture_demos.ipynb") if not c.is_step]
     figures = visit(site / "lecture_demos.html").locator(".live-panel").all()
     for figure, cell in zip(figures, cells, strict=True):
         assert_every_control_works(figure, cell, every_value=False)

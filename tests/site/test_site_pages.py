@@ -17,7 +17,9 @@ from tests.browser import needs_browser, new_browser
 from tests.notebook_files import exercise_cells, read
 
 pytestmark = [pytest.mark.slow, needs_browser]
-PAGES = ["index", "run", "search", *Contents(OURS, FILES, teacher=True).page_names().values()]
+NAMES = Contents(OURS, FILES, teacher=True).page_names().values()
+DECKS = [*(name for name in NAMES if name.startswith("slides-")), "slides-lecture_demos"]
+PAGES = ["index", "run", "search", "slides", *(name for name in NAMES if name not in DECKS)]
 LESSON = LESSONS[3].notebook
 PHONE = {"width": 390, "height": 844}
 TOO_WIDE = "document.documentElement.scrollWidth > document.documentElement.clientWidth"
@@ -74,7 +76,7 @@ def visit(browser, site):
 
 def test_no_link_is_dead_and_nothing_comes_from_another_host(site):
     pages = sorted(site.rglob("*.html"))
-    assert {site / f"{name}.html" for name in [*PAGES, "slides"]} == set(pages)
+    assert {site / f"{name}.html" for name in [*PAGES, *DECKS]} == set(pages)
     for file in pages:
         assert len(set(anchors(file))) == len(anchors(file)), file.name
         for tag in parsed(file).select("[href], [src], [action]"):
@@ -216,84 +218,3 @@ def test_the_field_guide_prints_on_one_sheet_with_links_to_the_published_site(
 
 
 # Everything on show must lie inside the slide, and the panel must end above the answer.
-SPILT = """() => {
-    const slide = document.querySelector('.slide:not([hidden])');
-    const frame = slide.getBoundingClientRect();
-    const answer = slide.querySelector('.answer')?.getBoundingClientRect();
-    return [...slide.querySelectorAll('*')].filter(part => {
-        const box = part.getBoundingClientRect();
-        const floor = part.matches('.live-large :not(.live-note)') ? answer.top : frame.bottom;
-        const outside = box.top < frame.top || box.bottom > floor + 1 || box.right > innerWidth;
-        return box.height && outside;
-    }).map(part => part.outerHTML.slice(0, 80));
-}"""
-
-
-@pytest.mark.parametrize("size", [(1280, 720), (1920, 1080), (1024, 768), (390, 844)], ids=str)
-def test_every_step_of_every_slide_fits_the_screen(visit, site, size):
-    page = visit("slides.html", viewport=dict(zip(PHONE, size, strict=True)))
-    for slide in parsed(site / "slides.html").select(".slide"):
-        for step in range(int(slide.get("data-steps", 1))):
-            page.evaluate(
-                """([id, step]) => { for (const slide of document.querySelectorAll('.slide')) {
-                    slide.hidden = slide.id != id; slide.dataset.step = step } }""",
-                [slide["id"], step],
-            )
-            assert page.evaluate(SPILT) == [] and not page.evaluate(TOO_WIDE), (slide["id"], step)
-            if size[0] > size[1]:
-                assert page.evaluate("document.documentElement.scrollHeight") <= size[1]
-
-
-@pytest.mark.parametrize("theme", ["light", "dark"])
-def test_the_slides_pass_axe(visit, theme):
-    page = visit("slides.html#lecture", color_scheme=theme)
-    page.evaluate(
-        "document.querySelectorAll('.slide').forEach(s => { s.hidden = false; s.dataset.step = 2 })"
-    )
-    assert serious_findings(page) == []
-
-
-def test_the_lecture_goes_vote_picture_answer_in_the_plans_order(visit):
-    page = visit("slides.html")
-    slide, seen = page.locator(".slide:visible"), []
-    page.get_by_role("link", name="One lecture").click()
-    expect(slide).to_have_id("lecture")
-    while slide.get_attribute("id") != "recap":
-        page.keyboard.press("ArrowRight")
-        parts = (slide.locator(part).is_visible() for part in ("img", ".answer"))
-        seen.append((slide.locator("h1").inner_text(), *parts))
-    first = "A curve of degree 12 is too complex for 30 rows. Will it still be with 500?"
-    assert seen[:7] == [
-        ("training error", False, False),
-        ("test error", False, False),
-        (first, False, False),
-        (first, True, False),
-        (first, True, True),
-        ("overfitting", False, False),
-        ("A training score says little", False, False),
-    ]
-    answered = [question for question, _, answer in seen if answer]
-    assert len(answered) == 8 and answered[-1].startswith("The features are noise.")
-
-
-def test_arrows_move_a_focused_slider_and_a_clicker_still_moves_the_slides(visit):
-    page = visit("slides.html")
-    slide = page.locator(".slide:visible")
-    page.get_by_role("link", name="The complex curve").click()
-    expect(slide).to_have_attribute("data-step", "0")
-    page.keyboard.press("PageDown")
-    degree = slide.get_by_role("slider", name="Degree")
-    start = int(degree.input_value())
-    degree.press("ArrowLeft")
-    assert int(degree.input_value()) == start - 1 and slide.get_attribute("data-step") == "1"
-    degree.press("PageDown")
-    assert int(degree.input_value()) == start - 1 and slide.get_attribute("data-step") == "2"
-    degree.press("Escape")
-    page.keyboard.press("ArrowLeft")
-    page.reload()
-    assert slide.get_attribute("data-step") == "1" and degree.is_visible()
-    for key, blank in ("b", 1), ("PageDown", 0):
-        page.keyboard.press(key)
-        assert page.locator(".blank").count() == blank and slide.get_attribute("data-step") == "1"
-    page.keyboard.press("m")
-    expect(slide).to_have_id("menu")

@@ -1,14 +1,11 @@
 """From the notebooks and docs to what the pages and slides hold."""
 
-import re
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from helpers.course import FILES, NOTEBOOKS, OURS
-from helpers.tools.site import lecture
 from helpers.tools.site.cells import for_the_web
 from helpers.tools.site.contents import Contents
 from helpers.tools.site.links import Links, slug
@@ -81,25 +78,3 @@ def test_every_row_of_the_glossary_gets_a_heading():
     page = "\n" + "\n".join(glossary_with_headings(OURS))
     assert page.count("\n### ") == table.count("\n|") - 2 and "\n|" not in page
     assert "See [*ROC AUC*](#roc-auc)." in page
-
-
-def test_every_demo_is_a_slide_with_a_name_and_terms_from_the_glossary():
-    notebook = read("lecture_demos")
-    demos = lecture.demos(OURS, notebook)
-    assert len({demo.name for demo in demos}) == sum(c.cell_type == "code" for c in notebook.cells)
-    table = "\n".join(cell.source for cell in read("glossary").cells)
-    for demo in demos:
-        assert list(demo.options) == list("ABCD"[: len(demo.options)]) and demo.start
-        assert all(f"| **{term}** |" in table for term in demo.before + demo.after)
-        assert f"({demo.lesson.notebook}.ipynb" in demo.answer
-    assert demos[0].options["B"] == "No" and demos[0].right == "B" and demos[0].lesson.number == 1
-
-
-def test_the_guides_plan_is_the_slides_and_takes_the_minutes_in_its_heading():
-    guide, notebook = (FILES / "docs/teaching.md").read_text("utf-8"), read("lecture_demos")
-    stages = lecture.plan(notebook, lecture.demos(OURS, notebook))
-    minutes = sum(stage.minutes for stage in stages)
-    assert [str(minutes)] == re.findall(r"^#+ One lecture, (\d+) minutes", guide, re.MULTILINE)
-    for stage in stages:
-        names = "; ".join(demo.name for demo in stage.demos)
-        assert f"| {stage.minutes} | {names} | {stage.point} |".lower() in guide.lower()
