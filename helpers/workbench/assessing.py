@@ -1,6 +1,5 @@
 """assess: survey the table, settle the choices, and run the study."""
 
-from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -8,7 +7,7 @@ import pandas as pd
 from helpers.errors import InputError
 from helpers.workbench import refusals
 from helpers.workbench.checks import QuestionToUser
-from helpers.workbench.choices import SUPPLIED, TRAINING, Choices, choose
+from helpers.workbench.choices import SUPPLIED, TRAINING, Choices
 from helpers.workbench.clusters import ClusterStudy
 from helpers.workbench.columns import require
 from helpers.workbench.models import CLUSTERING
@@ -55,9 +54,9 @@ def assess(
         raise InputError(f"A test_set is not used by '{options['test']}'. Give one or the other.")
     survey = Survey(source.table, target, task)
     test_source = None if test_set is None else Source.of(test_set)
-    choices = choose(survey, **options)
-    questions = *filter(None, [choices.about_rows]), *choices.questions
-    return study_of(set_up(source, test_source, survey, replace(choices, questions=questions)))
+    choices = Choices(survey, **options)
+    choices.questions = *filter(None, [choices.about_rows]), *choices.questions
+    return study_of(set_up(source, test_source, survey, choices))
 
 
 def set_up(source: Source, test_source: Source | None, survey: Survey, choices: Choices) -> Setup:

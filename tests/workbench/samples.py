@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from helpers.workbench.choices import choose
+from helpers.workbench.choices import Choices
 from helpers.workbench.survey import Survey
 
 HOSTILE = ["<b>price$_$", "=1+1", "it's \"{x}\"\n'''); 1/0 #\\", "$\\frac{$"]
@@ -50,7 +50,7 @@ def walks(rows=240):
 
 
 def look(table, target, task=None, **options):
-    choices = choose(Survey(table, target, task), **options)
+    choices = Choices(Survey(table, target, task), **options)
     return choices, " ".join([*choices.findings, *choices.left_out])
 
 

@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 
 from helpers.cases import KINDS, Case
-from helpers.workbench.choices import choose
+from helpers.workbench.choices import Choices
 from helpers.workbench.survey import Survey
 from scripts.known_truth.projects import answered, judged
 from tests.workbench.samples import asked
@@ -25,7 +25,7 @@ def test_a_case_follows_from_its_number_and_its_fresh_rows_are_new(number):
 
 def test_the_checks_find_what_was_put_there_and_nothing_else():
     for case in map(Case, range(8 * len(KINDS))):
-        choices = choose(Survey(case.table, case.target))
+        choices = Choices(Survey(case.table, case.target))
         assert not (asked(choices) and case.kind in NEVER_ASKED), case
         assert choices.time == case.time, case
         # A decoy that is called an ID, or a code that moves the target, is asked about.
@@ -39,7 +39,7 @@ def test_the_order_of_the_columns_changes_no_result(number):
     case = Case(number)
     shuffled = case.table.sample(frac=1, axis=1, random_state=1)
     (first, _), (second, _) = answered(case, case.table), answered(case, shuffled)
-    assert first.scores.equals(second.scores) and first.choices == second.choices
+    assert first.scores.equals(second.scores) and vars(first.choices) == vars(second.choices)
 
 
 @pytest.mark.slow

@@ -17,7 +17,7 @@ from helpers.panels.bench.picker import OWN_FILE
 from helpers.panels.own_data import workbench_panel
 from helpers.tables import TARGETS
 from helpers.workbench import assess
-from helpers.workbench.choices import choose
+from helpers.workbench.choices import Choices
 from helpers.workbench.survey import Survey
 from tests.workbench.samples import HOSTILE, for_task, hostile, mixed, run_code
 
@@ -133,12 +133,12 @@ def test_sliders_and_a_supplied_set(panel):
 @pytest.mark.parametrize("number", range(len(KINDS)))
 def test_whatever_column_comes_last_the_panel_chooses_as_assess_does(panel, number):
     case = Case(number)
-    expected = choose(Survey(case.table, case.target))
+    expected = Choices(Survey(case.table, case.target))
     for last in filter(None, [case.group, case.time, case.table.columns[0]]):
         panel.form.said = {}
         panel.set(data=case.table[[*case.table.columns.drop(last), last]])
         pick(panel, target=case.target)
-        assert panel.form.choices == expected
+        assert vars(panel.form.choices) == vars(expected)
 
 
 def test_integer_codes_can_be_treated_as_a_number(panel):

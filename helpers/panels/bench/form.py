@@ -26,7 +26,6 @@ from helpers.workbench.choices import (
     SUPPLIED,
     TEST_OPTIONS,
     Choices,
-    choose,
 )
 from helpers.workbench.models import CLASSIFICATION, CLUSTERING, MODELS, REGRESSION
 from helpers.workbench.setup import Setup
@@ -157,7 +156,7 @@ class Form:
         if old is None or old.table is not source.table or self._asked != (target, task):
             self._survey, self._asked = Survey(source.table, target, task), (target, task)
         assert self._survey is not None
-        self.choices = choices = choose(self._survey, **options)
+        self.choices = choices = Choices(self._survey, **options)
         columns = {name: name for name in source.table}
         classify, tasks = choices.task == CLASSIFICATION, {"classes": CLASSIFICATION}
         metrics = applicable(classify, choices.positive is not None).values()
