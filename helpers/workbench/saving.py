@@ -3,12 +3,11 @@
 import csv
 import os
 import shutil
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
-from typing import Any
 
-import joblib
 import pandas as pd
 
 from helpers.errors import InputError
@@ -19,32 +18,23 @@ MODEL_FILE, CODE_FILE, ROWS_FILE = "model.joblib", "evaluation.py", "rows.joblib
 CONTENTS = f"{REPORT_FILE}, {PREDICTIONS_FILE}, {MODEL_FILE}, and {CODE_FILE} with its rows"
 
 
-def save(
-    wanted: str | os.PathLike[str],
-    report: str,
-    predictions: pd.DataFrame,
-    code: str,
-    objects: dict[str, Any],
-) -> Path:
+@contextmanager
+def new_folder(wanted: str | os.PathLike[str]) -> Iterator[Path]:
+    """To write in. If that fails it is removed, since half a result would pass for a whole one."""
     try:
-        folder = _new_folder(wanted)
+        folder = _made_afresh(wanted)
         try:
-            (folder / REPORT_FILE).write_text(report, encoding="utf-8")
-            (folder / CODE_FILE).write_text(code, encoding="utf-8")
-            _write_csv(predictions, folder / PREDICTIONS_FILE)
-            for name, kept in objects.items():
-                joblib.dump(kept, folder / name)
+            yield folder
         except BaseException:
-            shutil.rmtree(folder)  # it is ours, and half a result would pass for a whole one
+            shutil.rmtree(folder)
             raise
     except OSError as error:
         raise InputError(
             f"Cannot save in {wanted}: {error.strerror}. Try another folder."
         ) from None
-    return folder
 
 
-def _new_folder(wanted: str | os.PathLike[str]) -> Path:
+def _made_afresh(wanted: str | os.PathLike[str]) -> Path:
     first = Path(os.path.expanduser(wanted))
     if first.name in ("", ".."):
         first /= "results"
@@ -57,7 +47,7 @@ def _new_folder(wanted: str | os.PathLike[str]) -> Path:
     return folder
 
 
-def _write_csv(table: pd.DataFrame, path: Path) -> None:
+def write_csv(table: pd.DataFrame, path: Path) -> None:
     safe = {
         name: column.map({t: as_text_cell(t) for t in column.unique()})
         for name, column in table.select_dtypes(exclude="number").items()

@@ -8,6 +8,7 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
+import joblib
 import pandas as pd
 from IPython.display import display
 from markupsafe import Markup
@@ -92,8 +93,13 @@ class Study(Report, ABC):
             body=Markup(self.html(rest, unfolded=True) + as_html([Section("Saved", about)])),
             code=code,
         )
-        objects = {saving.MODEL_FILE: fitted, saving.ROWS_FILE: (setup.rows, setup.test_rows)}
-        return saving.save(folder, page, self.predictions, code, objects)
+        with saving.new_folder(folder) as made:
+            (made / saving.REPORT_FILE).write_text(page, encoding="utf-8")
+            (made / saving.CODE_FILE).write_text(code, encoding="utf-8")
+            saving.write_csv(self.predictions, made / saving.PREDICTIONS_FILE)
+            joblib.dump(fitted, made / saving.MODEL_FILE)
+            joblib.dump((setup.rows, setup.test_rows), made / saving.ROWS_FILE)
+        return made
 
     @cached_property
     def png(self) -> bytes:
