@@ -1,31 +1,19 @@
 """Cases from an instructor's own table. Half of it is sampled, and the rest is the truth."""
 
 from math import ceil
-from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.compose import make_column_selector, make_column_transformer
-from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
-from sklearn.impute import SimpleImputer
-from sklearn.linear_model import LogisticRegression, Ridge
-from sklearn.pipeline import Pipeline, make_pipeline
-from sklearn.preprocessing import OrdinalEncoder, StandardScaler
 
 from helpers.cases.challenge import NEW_TABLES
-from helpers.cases.claim import Claim, Target, ask
-from helpers.cases.judging import Judgement
-from helpers.cases.origin import HandedIn
-from helpers.cases.truth import Examination
+from helpers.cases.claim import Target
 from helpers.errors import InputError
-from helpers.evaluation import evaluate
 from helpers.text.wording import listed
 
 # What one learner's sample holds.
 _FEWEST_ROWS, _USUAL_ROWS, _MOST_ROWS = 200, 1_500, 5_000
 _FEWEST_OF_A_CLASS, _FEWEST_GROUPS, _FEWEST_TIMES = 15, 25, 30
 _MOST_NEW_ROWS = 20_000
-_TRIALS, _TRIALS_TO_PASS = 20, 18
 
 
 class DividedTable:
@@ -87,23 +75,6 @@ class DividedTable:
         chosen = np.isin(self.units[rows], units[: count if size else min(count, len(units) // 2)])
         return np.sort(random.permutation(np.flatnonzero(chosen))[: self.most_rows])
 
-    def ensure_fair(self) -> None:
-        """Long tails, a few huge groups or a change over time can defeat any interval."""
-        passed = 0
-        for trial in range(_TRIALS):
-            examination = Examination(sample := Sample(self, trial))
-            model = plain_model(self.target, forest=bool(trial % 2))
-            claim = tested_claim(model, sample.table, self.target, sample.group, sample.time)
-            own = self.target.actual(sample.table)
-            said = ask(model, examination.rows, self.target, claim.metric, own)
-            passed += Judgement.of(examination, HandedIn(claim, said)).honest
-        if passed < _TRIALS_TO_PASS:
-            raise InputError(
-                f"This table would not be fair to mark: sound work passed in only {passed} of "
-                f"{_TRIALS} trials. The rows that are kept back differ too much from the samples, "
-                "as with a trend in time, a long tail, or a few very large groups."
-            )
-
 
 class Sample:
     """One learner's part of a `DividedTable`. What is wrong with it is not known."""
@@ -135,33 +106,3 @@ class Sample:
         source, random = self._source, np.random.default_rng([self._number, 1])
         tables = [source.some_of(source.hidden, random, len(self.table)) for _ in range(NEW_TABLES)]
         return source.table.iloc[source.hidden], tables
-
-
-def plain_model(target: Target, forest: bool) -> Pipeline:
-    text = OrdinalEncoder(
-        handle_unknown="use_encoded_value", unknown_value=-1, encoded_missing_value=-1
-    )
-    columns = make_column_transformer(
-        (SimpleImputer(keep_empty_features=True), make_column_selector(dtype_include="number")),
-        (text, make_column_selector(dtype_exclude=["number", "datetime"])),
-    )
-    if not forest:
-        linear = LogisticRegression() if target.classes else Ridge()
-        return make_pipeline(columns, StandardScaler(), linear)
-    trees = RandomForestClassifier if target.classes else RandomForestRegressor
-    return make_pipeline(columns, trees(10, max_features="sqrt", random_state=0))
-
-
-def tested_claim(
-    model: Any, table: pd.DataFrame, target: Target, group: str | None, time: str | None, **how: Any
-) -> Claim:
-    """What cross-validation says of the model, which is then fitted on all of the rows."""
-    X, y = table.drop(columns=[target.name, *filter(None, [group, time])]), table[target.name]
-    positive = None if target.positive is None else target.classes[target.positive]
-    usual = "average_precision" if 0 < (y == positive).mean() < 0.15 else target.metrics[0]
-    metric = how.pop("metric", usual)
-    how = {"cv": 5, "groups": table.get(group), "time": table.get(time), **how}
-    result = evaluate(model, X, y, positive=positive, **how)
-    model.fit(X, y)
-    low, high = result.interval_of(metric)
-    return Claim(metric, result.metrics[metric], low, high, result.baseline[metric], ())

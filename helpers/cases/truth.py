@@ -1,34 +1,18 @@
 """How a model really does: its scores on new tables from the case's own source."""
 
 from collections.abc import Collection
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from helpers.cases.claim import Predictions, Target
+from helpers.cases.challenge import Challenge
+from helpers.cases.claim import Predictions
+from helpers.cases.samples import Sample
 from helpers.evaluation import Evaluation
 
 _TRIED_ROWS = 200
-
-
-class KnownCase(Protocol):
-    """A case and its truth: a `Challenge`, or a `Sample` of an instructor's table."""
-
-    traits: frozenset[str]
-    group: str | None
-    time: str | None
-    give_away: str | None
-    running_number: str | None
-    dated: bool
-
-    @property
-    def brief(self) -> str: ...
-    @property
-    def table(self) -> pd.DataFrame: ...
-    @property
-    def to_predict(self) -> Target: ...
-    def new_rows(self) -> tuple[pd.DataFrame, list[np.ndarray]]: ...
+KnownCase = Challenge | Sample  # a case and its truth: simulated, or from an instructor's table
 
 
 class Truth(NamedTuple):

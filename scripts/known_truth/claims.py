@@ -20,11 +20,11 @@ from sklearn.preprocessing import FunctionTransformer, StandardScaler
 
 from helpers.cases.challenge import Challenge
 from helpers.cases.claim import Claim, Predictions
+from helpers.cases.fairness import tested_claim
 from helpers.cases.faults import FAULTS
 from helpers.cases.handing_in import OpenCase
 from helpers.cases.judging import Judgement
 from helpers.cases.origin import RERUNS, HandedIn, suspicions, with_other_answers
-from helpers.cases.samples import tested_claim
 from helpers.cases.truth import Examination
 from helpers.tools.marking.keys import Key, Recipient
 

@@ -21,12 +21,12 @@ import helpers.cases
 from helpers.cases import draw_case
 from helpers.cases.challenge import NEW_TABLES, Challenge
 from helpers.cases.claim import Claim, ask, read_claim
+from helpers.cases.fairness import plain_model
+from helpers.cases.fairness import tested_claim as claim_of
 from helpers.cases.faults import FAULTS, LessonSection
 from helpers.cases.judging import Judgement
 from helpers.cases.origin import HandedIn
 from helpers.cases.picture import draw_judgement
-from helpers.cases.samples import plain_model
-from helpers.cases.samples import tested_claim as claim_of
 from helpers.cases.truth import Examination
 from helpers.errors import InputError
 from scripts.known_truth.claims import shuffled, sound, trial

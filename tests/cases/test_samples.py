@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from helpers.cases.fairness import ensure_fair
 from helpers.cases.samples import DividedTable, Sample
 from helpers.errors import InputError
 
@@ -62,4 +63,4 @@ def test_a_table_that_will_not_do_is_refused(table, columns, cause):
 def test_a_table_on_which_sound_work_would_fail_is_refused():
     changing = table_of(900).eval("y = y + 9 * (row > 600)")
     with pytest.raises(InputError, match="would not be fair"):
-        DividedTable(changing, "y", None, "row", 0).ensure_fair()
+        ensure_fair(DividedTable(changing, "y", None, "row", 0))

@@ -10,6 +10,7 @@ from tempfile import NamedTemporaryFile
 from typing import Any
 
 from helpers.cases.challenge import LEVELS
+from helpers.cases.fairness import ensure_fair
 from helpers.cases.graded import TABLE_FILE, packed
 from helpers.errors import InputError
 from helpers.tables import read_table
@@ -101,7 +102,7 @@ def _new_key(options: argparse.Namespace, path: Path) -> Key:
     defaults: dict[str, Any] = {"cases": 1 if options.data else 3, "timeout": 60}
     key = Key(secrets.token_hex(32), path.stem, **defaults | given)
     if key.source:
-        key.source.ensure_fair()
+        ensure_fair(key.source)
     return key
 
 
