@@ -68,8 +68,10 @@ def test_each_vote_has_a_live_panel_that_its_answer_moves(path):
 def test_its_steps_add_no_value_to_a_panels_frames(path):
     """One more value would multiply the frames of the lesson's panel too."""
     for cell in panels(path).values():
-        for name, values in web_frames_of(cell.recipe.name).values.items():
-            assert cell.panel.settings[name] in values, (cell.recipe.name, name)
+        plan = web_frames_of(cell.recipe.name)
+        for name, values in plan.values.items():
+            offered = [*values, *(preset[name] for preset in plan.presets.values())]
+            assert cell.panel.settings[name] in offered, (cell.recipe.name, name)
         assert cell.recipe.code.endswith("_panel()") and cell.recipe.code.count("\n") == 1
 
 
