@@ -136,3 +136,16 @@ def test_a_hand_out_has_a_page_for_each_picture_and_each_finished_slide(visit, s
     pdf = page.pdf(prefer_css_page_size=True)
     assert len(re.findall(rb"/Type /Page\b", pdf)) == wanted
     assert page.locator("html").get_attribute("data-theme") == "light"
+
+
+def test_a_hand_out_with_notes_loses_none(visit, site):
+    page = visit(f"{DECK}?print-pdf&showNotes=separate-page")
+    expect(page.locator(".speaker-notes-pdf").first).to_be_visible()
+    printed = " ".join(page.locator(".speaker-notes-pdf").all_text_contents())
+    assert all(note.get_text() in printed for note in parsed(site / DECK).select(".notes p"))
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_a_vote_on_the_projector_passes_axe(visit, site, theme):
+    page = opened(visit, f"{DECK}#{first_vote(site)}1", color_scheme=theme)
+    assert serious_findings(page) == []

@@ -61,7 +61,13 @@
 
   function prepareToPrint() {
     document.documentElement.dataset.theme = "light";
-    for (const step of deck.querySelectorAll("[data-grows]")) step.remove(); // the next holds all of it
+    // The next step holds all the words of one that grows, but has notes of its own.
+    for (const step of deck.querySelectorAll("[data-grows]")) {
+      const [notes, next] = [step, step.nextElementSibling].map((each) => each.querySelector(".notes > div"));
+      if (!notes.innerHTML.endsWith(next.innerHTML)) notes.append(...next.childNodes);
+      next.replaceWith(notes);
+      step.remove();
+    }
     for (const picture of deck.querySelectorAll("img")) picture.loading = "eager";
   }
 
