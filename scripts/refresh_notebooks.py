@@ -8,6 +8,7 @@ It also brings up to date all that follows from the course file.
 import os
 import sys
 from base64 import b64decode, b64encode
+from copy import deepcopy
 from io import BytesIO
 from pathlib import Path
 
@@ -17,9 +18,11 @@ from PIL import Image
 
 from helpers.course import OURS
 from helpers.panels.still import WIDGET_MIME
+from helpers.plots.pictures import NARROW, NARROW_KEY
 from helpers.tools.copies.adapting import derived
 from helpers.tools.copies.editions import stamped
 from helpers.tools.notebooks import text_of
+from helpers.tools.site.panel_cells import panel_cells
 from scripts.derived_files import derived_files
 from scripts.kernels import private_kernels
 
@@ -45,19 +48,18 @@ def normalise(notebook: nbformat.NotebookNode, name: str) -> None:
     notebook.update(nbformat.from_dict(stamped(name, notebook)))
 
 
-def shrink_pictures(notebook: nbformat.NotebookNode) -> None:
+def _pictures(cell: nbformat.NotebookNode) -> list[nbformat.NotebookNode]:
+    return [output for output in cell.get("outputs", []) if "image/png" in output.get("data", {})]
+
+
+def _shrunk(png: str) -> str:
     """With 256 colours a drawing looks the same, and takes a third of the room."""
-    for cell in notebook.cells:
-        for data in (output.get("data", {}) for output in cell.get("outputs", [])):
-            if "image/png" in data:
-                picture, file = Image.open(BytesIO(b64decode(data["image/png"]))), BytesIO()
-                fewer = picture.convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE)
-                fewer.save(file, "png", optimize=True)
-                data["image/png"] = b64encode(file.getvalue()).decode()
+    picture, file = Image.open(BytesIO(b64decode(png))).convert("RGB"), BytesIO()
+    picture.quantize(256, Image.Quantize.MAXCOVERAGE).save(file, "png", optimize=True)
+    return b64encode(file.getvalue()).decode()
 
 
-def refresh(path: Path) -> None:
-    notebook = nbformat.read(path, as_version=4)
+def _run(notebook: nbformat.NotebookNode, **environment: str) -> None:
     NotebookClient(
         notebook,
         config=private_kernels(),
@@ -65,9 +67,35 @@ def refresh(path: Path) -> None:
         record_timing=False,
         store_widget_state=False,
         coalesce_streams=True,
-    ).execute()
+    ).execute(env=os.environ | environment)
+
+
+def still_cells(notebook: nbformat.NotebookNode, path: Path) -> list[int]:
+    """The places of the cells whose saved pictures a phone shows. A Panel has frames instead."""
+    if path.name.startswith("lecture_"):
+        return []
+    live = {cell.cell_id for cell in panel_cells(path)}
+    return [n for n, cell in enumerate(notebook.cells) if _pictures(cell) and cell.id not in live]
+
+
+def _add_narrow_pictures(notebook: nbformat.NotebookNode, places: list[int]) -> None:
+    """From a second run. Each is kept in its output, so that running the cell drops both."""
+    again = nbformat.v4.new_notebook(cells=deepcopy(notebook.cells[: places[-1] + 1]))
+    _run(again, **{NARROW: "1"})
+    for place in places:
+        pairs = zip(_pictures(notebook.cells[place]), _pictures(again.cells[place]), strict=True)
+        for wide, narrow in pairs:
+            wide.metadata[NARROW_KEY] = _shrunk(narrow.data["image/png"])
+
+
+def refresh(path: Path) -> None:
+    notebook = nbformat.read(path, as_version=4)
+    _run(notebook)
+    if places := still_cells(notebook, path):
+        _add_narrow_pictures(notebook, places)
     normalise(notebook, path.name)
-    shrink_pictures(notebook)
+    for output in (output for cell in notebook.cells for output in _pictures(cell)):
+        output.data["image/png"] = _shrunk(output.data["image/png"])
     nbformat.write(notebook, path)
 
 

@@ -7,9 +7,11 @@ from itertools import combinations
 
 import numpy as np
 from matplotlib.text import Text
+from matplotlib.transforms import Bbox
 from PIL import Image
 
 NOT_A_NUMBER = re.compile(r"\b(nan|inf)\b", re.IGNORECASE)
+PHONE_PICTURE_WIDTH = 366  # the least that a page gives a picture, on a screen 390 pixels wide
 
 
 def sweep(panel, most=None, mixes=4):
@@ -71,18 +73,43 @@ def _assert_as_drawn_in_full(figure, png, settings):
     assert differs.sum() < 30, f"the cached background is stale at {settings}"
 
 
-def assert_legible(figure, context=""):
-    """No text leaves the figure or overlaps other text."""
+def _texts(figure):
     ticks = [t for ax in figure.axes for axis in (ax.xaxis, ax.yaxis) for t in _shown_ticks(axis)]
     labels = [a.label for ax in figure.axes if ax.axison for a in (ax.xaxis, ax.yaxis)]
     own = [t for ax in figure.axes for t in ax.get_children() if isinstance(t, Text)]
     keys = [*figure.legends, *filter(None, (ax.get_legend() for ax in figure.axes))]
     texts = [*ticks, *labels, *own, *figure.texts, *(t for key in keys for t in key.get_texts())]
-    boxes = [
-        (text.get_text(), Text.get_window_extent(text).padded(-1))
-        for text in texts
-        if text.get_visible() and text.get_text()
-    ]
+    return [text for text in texts if text.get_visible() and text.get_text()]
+
+
+def _stamps(figure):
+    """The size in points, and the box, of each number that `labels.stamps` drew."""
+    for ax in figure.axes:
+        for stamps in (each for each in ax.collections if each.get_label() == "_stamps"):
+            size, places = (
+                stamps.get_sizes()[0] ** 0.5,
+                ax.transData.transform(stamps.get_offsets()),
+            )
+            for outline, place in zip(stamps.get_paths(), places, strict=True):
+                corners = outline.vertices.min(axis=0), outline.vertices.max(axis=0)
+                yield size, Bbox(place + np.array(corners) * size * figure.dpi / 72)
+
+
+def assert_reads_on_a_phone(figure, context=""):
+    stamps = list(_stamps(figure))
+    points = min([text.get_size() for text in _texts(figure)] + [size for size, _ in stamps])
+    pixels = points / 72 * PHONE_PICTURE_WIDTH / figure.get_figwidth()
+    assert pixels >= 10, f"lettering of {pixels:.1f} px at {context}"
+    assert_legible(figure, context)
+    boxes = [box.padded(1) for _, box in stamps]
+    assert all(box.count_overlaps(boxes) == 1 for box in boxes), f"numbers touch at {context}"
+    for legend in figure.legends:
+        assert legend.get_window_extent().x0 >= 0, f"the key is clipped at {context}"
+
+
+def assert_legible(figure, context=""):
+    """No text leaves the figure or overlaps other text."""
+    boxes = [(text.get_text(), Text.get_window_extent(text).padded(-1)) for text in _texts(figure)]
     for words, box in boxes:
         assert not NOT_A_NUMBER.search(words), f"{words!r} is not a number at {context}"
         inside = figure.bbox.contains(*box.p0) and figure.bbox.contains(*box.p1)

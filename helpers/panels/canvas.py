@@ -10,9 +10,10 @@ from typing import Any
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
+from matplotlib.figure import Figure
 
 from helpers.panels.lettering import WordCachingCanvas
-from helpers.plots.pictures import figure, png_of
+from helpers.plots.pictures import NarrowAxes, figure, png_of
 from helpers.plots.style import styled
 
 _BACKGROUNDS_KEPT = 6
@@ -21,12 +22,19 @@ _BACKGROUNDS_KEPT = 6
 class Canvas:
     def __init__(self, **layout: Any) -> None:
         self.figure, _ = figure(**layout)
+        for ax in self.figure.axes:
+            # The layout is fixed once, and a later title that was made for the full width may wrap.
+            if isinstance(ax, NarrowAxes) and "columns" not in layout:
+                ax.title_lines = 2
         self._agg = WordCachingCanvas(self.figure)
         self._backgrounds: dict[Hashable, Any] = {}
 
-    @styled
     def paint(self, draw: Callable[..., None]) -> bytes:
-        """The PNG of `draw(*axes)`. It meets empty Axes, with the last limits, ticks and labels."""
+        return png_of(self.drawn(draw))
+
+    @styled
+    def drawn(self, draw: Callable[..., None]) -> Figure:
+        """After `draw(*axes)`. That meets empty Axes, with the last limits, ticks and labels."""
         axes, renderer = self.figure.axes, self._agg.get_renderer()
         for ax in axes:
             _empty(ax)
@@ -44,7 +52,7 @@ class Canvas:
         self._agg.restore_region(background)
         for artist in foreground:
             artist.draw(renderer)
-        return png_of(self.figure)
+        return self.figure
 
     def _freeze_layout(self) -> None:
         if engine := self.figure.get_layout_engine():

@@ -74,8 +74,9 @@ def stamps(
 ) -> None:
     """Many short numbers, each centred on its point, as one artist: `ax.text` takes 1 ms each."""
     collection = PathCollection(
-        [_outline(str(each), size) for each in words],
-        sizes=[1],
+        [_outline(str(each)) for each in words],
+        sizes=[size**2],
+        label="_stamps",
         offsets=np.column_stack([np.ravel(along) for along in np.broadcast_arrays(x, y)]),
         offset_transform=ax.transData,
         transform=IdentityTransform(),
@@ -109,7 +110,7 @@ def short_name(name: object, most: int = 20) -> str:
 
 
 @lru_cache(512)
-def _outline(words: str, size: float) -> Path:
-    outline = TextPath((0, 0), words, size=size)
+def _outline(words: str) -> Path:
+    outline = TextPath((0, 0), words, size=1)
     centre = (outline.vertices.min(axis=0) + outline.vertices.max(axis=0)) / 2
     return outline.transformed(Affine2D().translate(*-centre))

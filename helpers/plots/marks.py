@@ -6,13 +6,16 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
+from matplotlib.font_manager import FontProperties
 from matplotlib.lines import Line2D
 from matplotlib.markers import CARETDOWN, CARETLEFT, CARETRIGHT, CARETUP
 from matplotlib.patches import Patch
+from matplotlib.textpath import text_to_path
 from matplotlib.ticker import PercentFormatter
 from numpy.typing import ArrayLike
 
-from helpers.plots.style import TEST
+from helpers.plots.pictures import NARROW_INCHES, is_narrow
+from helpers.plots.style import STYLE, TEST
 
 FAINT = "#BBBBBB"
 
@@ -43,16 +46,28 @@ def key(ax: Axes, entries: dict[str, tuple[Any, str]], columns: int = 5) -> None
         return
     figure.legends.clear()
     handles = [_handle(*entry) for entry in entries.values()]
+    narrow = is_narrow(ax)
+    while narrow and columns > 1 and _points_across(list(entries), columns) > 72 * NARROW_INCHES:
+        columns -= 1
     legend = figure.legend(
         handles,
         list(entries),
         loc="outside lower center",
         ncols=columns,
-        columnspacing=1.4,
+        columnspacing=1 if narrow else 1.4,
+        handlelength=1.4 if narrow else 2,
         handletextpad=0.5,
         borderaxespad=0.2,
     )
     legend.set_gid(identity)
+
+
+def _points_across(labels: list[str], columns: int) -> float:
+    """A narrow key's width. A handle and its gaps take three times the font's size."""
+    font = FontProperties(size=STYLE["font.size"])
+    widths = [text_to_path.get_text_width_height_descent(each, font, False)[0] for each in labels]
+    by_column = np.array_split(widths, min(columns, len(labels)))
+    return sum(column.max() + 3 * font.get_size() for column in by_column)
 
 
 def share_axes(ax: Axes, across: str, up: str) -> None:

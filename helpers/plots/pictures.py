@@ -1,8 +1,11 @@
 """Making a figure, and turning it into a picture."""
 
 import inspect
+import os
 import struct
 import zlib
+from collections.abc import Sequence
+from textwrap import fill, wrap
 from typing import Any, TypeVar
 
 import numpy as np
@@ -10,6 +13,9 @@ from IPython.display import display
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
+from matplotlib.text import Text
+from matplotlib.transforms import blended_transform_factory, offset_copy
 from PIL import Image
 
 from helpers.plots.style import STYLE, styled
@@ -17,6 +23,12 @@ from helpers.plots.style import STYLE, styled
 WIDTH_INCHES = 9.0
 DPI = 120
 SHOWN_WIDTH = 860  # CSS pixels: what a laptop has left beside JupyterLab's file browser
+# A phone shows the narrow form 366 pixels wide, where lettering of 10 points is 10 pixels high.
+NARROW_INCHES = 5.0
+NARROW = "HELDOUT_NARROW"  # with this in the environment, every figure is narrow
+NARROW_KEY = "heldout_narrow"  # where a saved output's metadata holds its narrow picture
+_STACKED_HEIGHT = 2.7
+_TITLE_LETTERS, _ACROSS_LETTERS, _UP_LETTERS = 44, 44, 24
 
 _Class = TypeVar("_Class", bound=type)
 
@@ -40,6 +52,43 @@ class CourseAxes(Axes):
 
 
 @_in_course_style
+class NarrowAxes(CourseAxes):
+    """Its words wrap, and its title starts at the figure's edge."""
+
+    title_lines = 1
+
+    def set_title(self, label: str, *arguments: Any, **options: Any) -> Text:
+        words = wrapped(label, _TITLE_LETTERS)
+        spare = "\n" * (self.title_lines - 1 - words.count("\n"))
+        title = super().set_title(spare + words, *arguments, **options)
+        edge = blended_transform_factory(self.figure.transSubfigure, self.transAxes)
+        title.set_transform(offset_copy(edge, self.get_figure(root=True), 4, 8, "points"))
+        return title
+
+    def set_xlabel(self, xlabel: str, *arguments: Any, **options: Any) -> Text:
+        return super().set_xlabel(wrapped(xlabel, _ACROSS_LETTERS), *arguments, **options)
+
+    def set_ylabel(self, ylabel: str, *arguments: Any, **options: Any) -> Text:
+        for ax in self.get_shared_y_axes().get_siblings(self):  # side by side, one label served
+            Axes.set_ylabel(ax, wrapped(ylabel, _UP_LETTERS), *arguments, **options)
+        return self.yaxis.label
+
+
+def is_narrow(ax: Axes) -> bool:
+    return isinstance(ax, NarrowAxes)
+
+
+def wrapped(words: str, letters: int) -> str:
+    """Where a line is longer than this, the fewest lines that fit, of about equal length."""
+    if max(map(len, words.split("\n"))) <= letters:
+        return words
+    lines = len(wrap(words, letters))
+    while len(wrap(words, letters - 1)) == lines:
+        letters -= 1
+    return fill(words, letters)
+
+
+@_in_course_style
 class Picture(Figure):
     """A figure that shows itself in a notebook, with no need of pyplot."""
 
@@ -52,13 +101,31 @@ class Picture(Figure):
 
 @styled
 def figure(
-    columns: int = 1, rows: int = 1, height: float = 3.6, **options: Any
+    columns: int = 1,
+    rows: int = 1,
+    height: float = 3.6,
+    *,
+    narrow: bool = False,
+    stacked: Sequence[float] = (),
+    **options: Any,
 ) -> tuple[Picture, Any]:
-    """A figure in the course's style and its Axes, like `pyplot.subplots`."""
-    options["subplot_kw"] = {"axes_class": CourseAxes, **options.get("subplot_kw", {})}
-    made = Picture((WIDTH_INCHES, height), DPI, layout="constrained")
+    """A figure in the course's style and its Axes, like `pyplot.subplots`.
+
+    The `narrow` form, for a phone, has the same Axes in one column. `stacked` is their heights.
+    """
+    size, kind, grid = (WIDTH_INCHES, height), CourseAxes, (rows, columns)
+    if narrow := narrow or NARROW in os.environ:
+        if stacked or columns > 1:
+            options["height_ratios"] = stacked or [_STACKED_HEIGHT] * (rows * columns)
+            options.pop("width_ratios", None)
+            height = sum(options["height_ratios"])
+        size, kind, grid = (NARROW_INCHES, height + 0.4), NarrowAxes, (rows * columns, 1)
+    options["subplot_kw"] = {"axes_class": kind, **options.get("subplot_kw", {})}
+    gaps: dict[str, Any] = {"w_pad": 0.04, "h_pad": 0.06} if narrow else {}
+    made = Picture(size, DPI, layout=ConstrainedLayoutEngine(**gaps))
     FigureCanvasAgg(made)
-    return made, made.subplots(rows, columns, **options)
+    axes = made.subplots(*grid, **options)
+    return made, axes.reshape(rows, columns) if min(rows, columns) > 1 else axes
 
 
 def show(drawn: Figure, description: str) -> None:
@@ -67,11 +134,16 @@ def show(drawn: Figure, description: str) -> None:
     show_png(png_of(drawn), description)
 
 
-def png_of(drawn: Figure) -> bytes:
-    """The pixels that the figure's canvas holds now."""
+def pixels_of(drawn: Figure) -> Image.Image:
+    """What the figure's canvas holds now."""
     assert isinstance(drawn.canvas, FigureCanvasAgg)
-    width, height = drawn.canvas.get_width_height()
-    pixels = Image.frombytes("RGB", (width, height), drawn.canvas.buffer_rgba(), "raw", "RGBX")
+    size = drawn.canvas.get_width_height()
+    return Image.frombytes("RGB", size, drawn.canvas.buffer_rgba(), "raw", "RGBX")
+
+
+def png_of(drawn: Figure) -> bytes:
+    pixels = pixels_of(drawn)
+    width, height = pixels.size
     # Pillow's writer tries five filters on every row, which triples the time and saves nothing on
     # a flat drawing. Here each row starts with a 0, for "no filter".
     rows = np.zeros((height, 1 + 3 * width), np.uint8)

@@ -93,16 +93,17 @@ def test_an_edit_to_the_prose_draws_nothing_and_a_wider_grid_only_what_is_new(bu
 def test_other_arguments_make_other_frames(build):
     found = build(TINY, TINY.replace("()", "(height=0.5)"))
     assert build.drawn == 8
-    assert [re.search(r'height="(\d+)"', html)[1] for html in found.values()] == ["67", "84"]
+    assert [re.search(r'<img .*height="(\d+)"', html)[1] for html in found.values()] == ["67", "84"]
 
 
 def test_equal_pictures_are_one_file_and_an_impossible_setting_has_only_its_sentence(build):
     (html,) = build(TINY + '.set(word="none")').values()
     frames = index_of(html, build.site)
     assert frames["0"][0] == frames["1"][0] != frames["2"][0]
-    assert frames["3"] == ["", "There is nothing to draw."]
+    assert frames["0"][2] == frames["1"][2] != frames["2"][2]
+    assert frames["3"] == ["", "There is nothing to draw.", ""]
     assert "src=" not in html and ">There is nothing to draw.<" in html
-    assert len(list(build.site.rglob("*.webp"))) == 2
+    assert len(list(build.site.rglob("*.webp"))) == 2 * 2  # wide and narrow
 
 
 def test_text_stays_text(build):
@@ -207,8 +208,13 @@ def test_fewer_colours_spoil_no_panel():
     for path in NOTEBOOKS.glob("[0-9]*.ipynb"):
         for cell in panel_cells(path):
             png = cell.panel.large().view_of(cell.panel.settings).png
-            errors = np.abs(pixels(drawing.as_webp(png)) - pixels(png)).max(axis=2)
-            assert errors.max() < 40 and (errors > 5).mean() < 0.02, cell.recipe.name
+            webp = drawing.as_webp(Image.open(BytesIO(png)))
+            errors = np.abs(pixels(webp) - pixels(png)).max(axis=2)
+            assert errors.max() < 40, cell.recipe.name
+            # Only a soft edge may change its shade: one that differs from its neighbours.
+            here = pixels(png)
+            flat = ((here == np.roll(here, 1, 0)) & (here == np.roll(here, 1, 1))).all(axis=2)
+            assert (errors[flat] > 5).mean() < 0.005, cell.recipe.name
 
 
 @pytest.mark.slow

@@ -17,6 +17,7 @@ from helpers.errors import InputError
 from helpers.panels.classification import matrix_panel
 from helpers.panels.controls import Slider, Toggle, WebFrames
 from helpers.panels.start import first_test_panel
+from helpers.plots.pictures import DPI, NARROW_INCHES
 from helpers.tools.site.live import live_panels
 from helpers.tools.site.panel_cells import panel_cells
 from tests.browser import needs_browser, new_browser
@@ -355,6 +356,36 @@ def test_a_finger_that_scrolls_from_a_sliders_track_leaves_it_and_one_that_drags
     assert_shows(figure, first_test_panel(), {"held_out": 20, "seed": 1})
     swipe(0.3, 160, 5)
     assert_shows(figure, first_test_panel(), {"held_out": 20, "seed": 20})
+
+
+def test_a_phone_loads_only_narrow_pictures_and_a_turned_or_printed_one_is_wide(bare, visit):
+    def widths_asked(page):
+        page.wait_for_load_state("networkidle")
+        return {Image.open(on_disk(url)).width for url in page.asked if url.endswith(".webp")}
+
+    def assert_pictured_at(width):
+        page.wait_for_function(f"document.querySelector('img').naturalWidth == {width}")
+        assert page.locator("img").evaluate("image => image.currentSrc") != first
+        box, picture = page.locator("img").bounding_box(), Image.open(on_disk(shown()))
+        assert box["width"] / box["height"] == pytest.approx(width / picture.height, 0.01)
+
+    def shown():
+        return assert_shows(figure, panel, panel.settings | {"seed": 9})
+
+    page, panel = visit(bare("{first}"), 390, 844), first_test_panel()
+    figure, wide, narrow = page.locator(".live-panel"), 1512, NARROW_INCHES * DPI
+    first = assert_shows(figure, panel, panel.settings)
+    go_to(figure, panel, "seed", 9)
+    shown()
+    assert_pictured_at(narrow)
+    assert widths_asked(page) == {narrow}
+    page.set_viewport_size({"width": 844, "height": 390})
+    assert_pictured_at(wide)
+    page.set_viewport_size({"width": 390, "height": 844})
+    assert_pictured_at(narrow)
+    page.emulate_media(media="print")
+    assert_pictured_at(wide)
+    assert widths_asked(visit(bare("{first}"))) == {wide}
 
 
 @pytest.mark.parametrize("size", [(1280, 720), (1920, 1080)])

@@ -14,6 +14,8 @@ from PIL import Image
 
 from helpers.course import VERDICT_KEY
 from helpers.panels.still import HINT
+from helpers.plots.pictures import NARROW_KEY
+from helpers.tools.site.fragment import narrow_source
 from helpers.tools.site.links import Links
 
 Fragments = Mapping[tuple[str, str], str]  # a live panel's HTML, by notebook and cell id
@@ -62,17 +64,20 @@ def _output(saved: NotebookNode, path: Path, links: Links) -> NotebookNode | Non
     if "text/html" in data:
         return _html(links.mended(data["text/html"], path, html=True))
     if "image/png" in data:
-        return _html(_picture(data["image/png"], data.get("text/plain", "")))
+        return _html(_picture(saved))
     return saved if saved.output_type in ("stream", "error") or any(data.values()) else None
 
 
-def _picture(encoded: str, description: str) -> str:
+def _picture(saved: NotebookNode) -> str:
     """myst-nb would name the file in the alt text, in place of the saved description."""
-    width, height = Image.open(BytesIO(b64decode(encoded))).size
-    return (
-        f'<img src="data:image/png;base64,{encoded.strip()}" alt="{escape(description)}" '
-        f'width="{width}" height="{height}">'
-    )
+    address, (width, height) = _inline(saved.data["image/png"])
+    alt, narrow = escape(saved.data.get("text/plain", "")), saved.metadata.get(NARROW_KEY)
+    image = f'<img src="{address}" alt="{alt}" width="{width}" height="{height}">'
+    return f"<picture>{narrow_source(*_inline(narrow))}{image}</picture>" if narrow else image
+
+
+def _inline(png: str) -> tuple[str, tuple[int, int]]:
+    return f"data:image/png;base64,{png.strip()}", Image.open(BytesIO(b64decode(png))).size
 
 
 def _html(html: str) -> NotebookNode:

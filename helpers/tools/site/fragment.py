@@ -12,12 +12,25 @@ from helpers.tools.site.grids import SEED, Grid
 
 _FEW_COUNTS = "This page offers a few counts for each box. The notebook takes any."
 
+Size = tuple[int, int]
+
+
+def narrow_source(address: str, size: Size) -> str:
+    """What a <picture> shows on a phone. panel.css has the same condition."""
+    width, height = size
+    media = "screen and (max-width: 700px)"
+    return f'<source media="{media}" srcset="{address}" width="{width}" height="{height}">'
+
 
 def fragment(
-    panel: Panel, grid: Grid, index: str, picture: str, size: tuple[int, int], sentence: str
+    panel: Panel, grid: Grid, index: str, frame: tuple[str, str, str], sizes: Sequence[Size]
 ) -> str:
-    """`index` and `picture` are addresses. An impossible setting has no picture."""
-    settings, (width, height) = panel.settings, size
+    """`index` is an address. `frame` holds a wide picture's, the sentence, and a narrow picture's.
+
+    An impossible setting has empty addresses.
+    """
+    settings, (picture, sentence, narrow), (width, height) = panel.settings, frame, sizes[0]
+    shapes = "--live-wide: {} / {}; --live-narrow: {} / {}".format(*sizes[0], *sizes[1])
     controls = [_control(n, c, grid.values[n], settings[n]) for n, c in panel.controls.items()]
     presets = [
         f'<button type="button" data-places="{grid.places(preset)}">{escape(label)}</button>'
@@ -34,8 +47,10 @@ def fragment(
         '<button type="button" class="live-reset">Reset</button>',
         "</div>",
         f'<p class="live-settings">{escape(in_words)}</p>',
-        f'<div class="live-picture" style="aspect-ratio: {width} / {height}">',
+        f'<div class="live-picture" style="{shapes}"><picture>',
+        narrow_source(narrow, sizes[1]),
         f'<img loading="lazy" {source} width="{width}" height="{height}" alt="{escape(sentence)}">',
+        "</picture>",
         '<div class="live-offer" hidden><p></p><button type="button"></button></div>',
         "</div>",
         '<figcaption aria-live="polite">',

@@ -22,7 +22,7 @@ from helpers.tools.site.panel_cells import Recipe
 _FRAMES_IN_A_BATCH = 60
 _MOST_PROCESSES = 4  # each grows to about 1 GB, with what the panels cache
 _VERSIONS_KEPT = 3
-_TABLE = "CREATE TABLE IF NOT EXISTS frames (settings PRIMARY KEY, sentence, webp)"
+_TABLE = "CREATE TABLE IF NOT EXISTS frames (settings PRIMARY KEY, sentence, wide, narrow)"
 
 Settings = dict[str, Any]
 
@@ -46,7 +46,7 @@ class FrameCache:
     def frames(self, recipe: Recipe, grid: Grid) -> Iterator[tuple[Settings, Frame]]:
         with self._opened(recipe) as store:
             for settings in grid.settings():
-                query = "SELECT sentence, webp FROM frames WHERE settings = ?"
+                query = "SELECT sentence, wide, narrow FROM frames WHERE settings = ?"
                 yield settings, Frame(*store.execute(query, [_key(settings)]).fetchone())
 
     def _lacking(self, recipe: Recipe, grid: Grid) -> list[list[Settings]]:
@@ -63,7 +63,7 @@ class FrameCache:
         for recipe, batch, frames in parallel(delayed(_draw_batch)(*batch) for batch in batches):
             rows = [(_key(settings), *frame) for settings, frame in zip(batch, frames, strict=True)]
             with self._opened(recipe) as store:
-                store.executemany("INSERT OR REPLACE INTO frames VALUES (?, ?, ?)", rows)
+                store.executemany("INSERT OR REPLACE INTO frames VALUES (?, ?, ?, ?)", rows)
             yield from frames
 
     @contextmanager

@@ -67,20 +67,20 @@ def _published(
     cells: list[PanelCell], grid: Grid, frames: FrameCache, site: Path
 ) -> Iterator[tuple[PanelCell, str]]:
     """Write one panel's files, and yield the HTML of each cell that shows it."""
-    recipe, size = cells[0].recipe, None
-    index: dict[str, tuple[str, str]] = {}
+    recipe, sizes = cells[0].recipe, []
+    index: dict[str, tuple[str, str, str]] = {}
 
     def key(settings: dict[str, object]) -> str:
         return ",".join(map(str, grid.places(settings)))
 
-    for settings, (sentence, webp) in frames.frames(recipe, grid):
-        index[key(settings)] = _write(site, recipe, webp, ".webp") if webp else "", sentence
-        if webp and not size:
-            size = Image.open(BytesIO(webp)).size
-    assert size, f"{recipe.name} has no picture at any setting"
+    for settings, (sentence, *pictures) in frames.frames(recipe, grid):
+        wide, narrow = (_write(site, recipe, webp, ".webp") if webp else "" for webp in pictures)
+        index[key(settings)] = wide, sentence, narrow
+        if wide and not sizes:
+            sizes = [Image.open(BytesIO(webp)).size for webp in pictures]
+    assert sizes, f"{recipe.name} has no picture at any setting"
     # A page on disk may not fetch, but it may load a script.
     script = f"document.currentScript.frames = {json.dumps(index, indent=0)};\n"
     address = _write(site, recipe, script.encode(), ".js")
     for cell in cells:
-        picture, sentence = index[key(cell.panel.settings)]
-        yield cell, fragment(cell.panel, grid, address, picture, size, sentence)
+        yield cell, fragment(cell.panel, grid, address, index[key(cell.panel.settings)], sizes)

@@ -10,7 +10,7 @@
   const PIXELS_OF_A_DRAG = 8;
   const CONTROL_KEYS = /^(Arrow.*|Home|End| |Enter)$/;
 
-  // A panel's frames: [picture, sentence] by the controls' places, as in "0,3,1".
+  // A panel's frames: [wide picture, sentence, narrow picture] by the controls' places, as in "0,3,1".
   const loadFrames = (address) =>
     new Promise((resolve, reject) => {
       const script = Object.assign(document.createElement("script"), { src: address });
@@ -90,6 +90,8 @@
       const part = (name) => figure.querySelector(`.live-${name}`);
       this.figure = figure;
       this.image = figure.querySelector("img");
+      this.source = figure.querySelector("source");
+      if (figure.closest(".live-large, .deck")) this.source.remove(); // a slide is wide in any window
       [this.sentence, this.note, this.inWords] = ["sentence", "note", "settings"].map(part);
       this.controls = [...figure.querySelectorAll("[data-texts]")].map((input) => new Control(input));
       this.seed = this.controls.findIndex((control) => "seed" in control.input.dataset);
@@ -165,10 +167,11 @@
         if (!seedMoved && !(this.wanted in frames)) return this.offerAnotherSeed(places);
         this.wanted = [...places];
         this.moveControlsTo(places);
-        const [address, sentence] = frames[places];
+        const address = this.pictureOf(frames[places]);
         if (address) await loadPicture(address);
         if (turn !== this.turn) return;
-        this.display(address, sentence, note);
+        const [wide, sentence, narrow] = frames[places];
+        this.display(wide, sentence, note, narrow);
         requestAnimationFrame(() => setTimeout(() => this.loadNeighbours()));
       } catch {
         if (turn === this.turn) this.display("", NOT_LOADED, "");
@@ -194,7 +197,12 @@
       return `At these settings this page stops at seed ${last}. The notebook has every seed.`;
     }
 
-    display(address, sentence, note) {
+    pictureOf([wide, , narrow] = []) {
+      return this.source.isConnected && matchMedia(this.source.media).matches ? narrow : wide;
+    }
+
+    display(address, sentence, note, narrow) {
+      if (address) this.source.srcset = narrow;
       if (address) Object.assign(this.image, { loading: "eager", src: address });
       Object.assign(this.image, { hidden: !address, alt: sentence });
       this.offer.hidden = true;
@@ -214,7 +222,7 @@
         for (const step of [1, -1]) {
           const wanted = [...this.wanted];
           wanted[number] = place + step;
-          const [address] = frames[this.nearestDrawn(frames, wanted)] ?? [];
+          const address = this.pictureOf(frames[this.nearestDrawn(frames, wanted)]);
           if (address) loadPicture(address).catch(() => {});
         }
       });
