@@ -16,9 +16,9 @@ from helpers.plots.pictures import pixels_of
 from helpers.progress import reporting_to
 from helpers.tools.site.panel_cells import Recipe
 
-# How far, out of 255, a soft edge's colour may move to one in use. A phone's pixels are finer.
-_WIDE_SLACK, _NARROW_SLACK = 16, 32
-_SHARE_OF_A_FILL = 0.002  # a colour with more of the picture than this is no edge
+_SLACK = 30  # how far, out of 255, the shade of a soft edge may move
+_SHARE_OF_A_FILL = 0.001  # a colour with more of the picture than this is no edge
+_PAPER = 0xFFFFFF
 
 
 class Frame(NamedTuple):
@@ -49,30 +49,31 @@ def _frame(panel: Panel, narrow: Canvas, settings: dict[str, Any]) -> Frame:
         numbers = panel.compute(**settings)
     except InputError as error:
         return Frame(str(error))
-    pictures = (
-        as_webp(pixels_of(canvas.drawn(partial(panel.draw, numbers))), slack)
-        for canvas, slack in ((panel.canvas, _WIDE_SLACK), (narrow, _NARROW_SLACK))
-    )
-    return Frame(panel.describe(numbers), *pictures)
+    figures = (canvas.drawn(partial(panel.draw, numbers)) for canvas in (panel.canvas, narrow))
+    return Frame(panel.describe(numbers), *(as_webp(pixels_of(each)) for each in figures))
 
 
-def as_webp(picture: Image.Image, slack: int = _WIDE_SLACK) -> bytes:
+def as_webp(picture: Image.Image) -> bytes:
     file = BytesIO()
-    _in_few_colours(picture, slack).save(file, "webp", lossless=True, method=1, quality=60)
+    _in_few_colours(picture).save(file, "webp", lossless=True, method=1, quality=60)
     return file.getvalue()
 
 
-def _in_few_colours(picture: Image.Image, slack: int) -> Image.Image:
-    picture = picture.quantize(256, Image.Quantize.FASTOCTREE)
-    colours = np.reshape(picture.getpalette() or (), (-1, 3))
-    # The paper is averaged with the palest edges, and would show as a faint box on a white page.
-    colours[colours > 252] = 255
-    shares = np.array(picture.histogram()) / (picture.width * picture.height)
-    distances = np.abs(colours[:, None] - colours).max(axis=2)
-    paper, *others = np.argsort(-shares, kind="stable")[: np.count_nonzero(shares)]
-    kept = [paper]
-    for colour in others:
-        if shares[colour] > _SHARE_OF_A_FILL or distances[colour, kept].min() > slack:
-            kept.append(colour)
-    picture.putpalette(colours[kept][distances[:, kept].argmin(axis=1)].ravel().tolist())
-    return picture
+def _in_few_colours(picture: Image.Image) -> Image.Image:
+    """Each fill keeps its colour exactly. The commonest other shades stand for those near."""
+    pixels = np.frombuffer(picture.tobytes("raw", "RGBX"), "<u4") & 0xFFFFFF
+    codes, counts = np.unique(pixels[pixels != _PAPER], return_counts=True)
+    codes, counts = np.r_[_PAPER, codes], np.r_[len(pixels), counts]
+    shades = (codes >> np.c_[[0, 8, 16]]) & 255
+    nearest, distances = np.zeros(len(codes), np.uint8), np.full(len(codes), 256)
+    is_fill, palette = counts > _SHARE_OF_A_FILL * len(pixels), []
+    while len(palette) < 256 and (unmet := distances > np.where(is_fill, 0, _SLACK)).any():
+        chosen = shades[:, (counts * unmet).argmax()]
+        away = np.abs(shades - chosen[:, None]).max(axis=0)
+        nearest[away < distances], distances = len(palette), np.minimum(away, distances)
+        palette.append(chosen)
+    places = np.zeros(_PAPER + 1, np.uint8)
+    places[codes] = nearest
+    few = Image.frombytes("P", picture.size, places[pixels].tobytes())
+    few.putpalette(np.ravel(palette).tolist())
+    return few

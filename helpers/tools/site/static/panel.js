@@ -91,7 +91,7 @@
       this.figure = figure;
       this.image = figure.querySelector("img");
       this.source = figure.querySelector("source");
-      if (figure.closest(".live-large, .deck")) this.source.remove(); // a slide is wide in any window
+      if (figure.closest(".deck")) this.source.remove(); // a slide is wide in any window
       [this.sentence, this.note, this.inWords] = ["sentence", "note", "settings"].map(part);
       this.controls = [...figure.querySelectorAll("[data-texts]")].map((input) => new Control(input));
       this.seed = this.controls.findIndex((control) => "seed" in control.input.dataset);
