@@ -43,6 +43,7 @@ _PRIVATE_FOLDERS = (
     "JUPYTERLAB_SETTINGS_DIR",
     "JUPYTERLAB_WORKSPACES_DIR",
 )
+PICTURE = ":is(img, canvas):visible"  # a still's, or a live panel's
 _NOTEBOOK = "jupyterapp.shell.currentWidget"
 expect.set_options(timeout=60_000)
 
@@ -135,7 +136,8 @@ def cell_with(page, code):
 
 
 def slider(cell, label):
-    return cell.locator(".widget-slider", has_text=label).locator(".noUi-handle, .ui-slider-handle")
+    named = cell.locator(".widget-slider", has=cell.page.get_by_text(label, exact=True))
+    return named.locator(".noUi-handle, .ui-slider-handle")
 
 
 def _free_port():

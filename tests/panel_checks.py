@@ -1,7 +1,6 @@
 """Moves a panel's real widgets, and checks what must hold for every panel."""
 
 import re
-from html import escape
 from io import BytesIO
 from itertools import combinations
 
@@ -45,11 +44,11 @@ def _checked(panel, closely):
     view, settings = panel.view, panel.settings
     assert view.sentence.endswith((".", "?", ")")), settings
     assert not NOT_A_NUMBER.search(view.sentence), settings
-    assert escape(view.sentence) in panel.caption.value, settings
+    assert view.sentence == panel.screen.frame["sentence"], settings
     if not view.png:
-        assert panel.image.layout.display == "none", f"a stale picture at {settings}"
+        assert panel.screen.frame["png"] is None, f"a stale picture at {settings}"
         return settings, view
-    assert panel.image.layout.display is None and bytes(panel.image.value) == view.png, settings
+    assert panel.screen.frame["png"] == view.png, settings
     if closely:
         assert panel.canvas.paint(lambda *axes: panel.draw(view.numbers, *axes)) == view.png, (
             f"the picture depends on earlier settings at {settings}"

@@ -14,7 +14,7 @@ from playwright.sync_api import expect
 
 from helpers.panels.still import HINT
 from scripts.refresh_notebooks import METADATA
-from tests.browser import LAB_OPTIONS, command, needs_browser, new_browser, serving, slider
+from tests.browser import LAB_OPTIONS, PICTURE, command, needs_browser, new_browser, serving, slider
 
 pytestmark = [needs_browser, pytest.mark.slow]
 # .ci/versions names the programs of Colab's versions, where Notebook 6 takes nbclassic's place.
@@ -46,11 +46,13 @@ controls = {
 }
 Panel(controls, dict, fill, lambda s: "Now {level} {kind} {count} {on}.".format(**s), height=1.5)"""
 SLOW_CELL = 'Panel({"level": level}, slowly, lambda *_: None, str, slow=True, height=1)'
-RED = """image => image.decode().then(() => {
+RED = """async picture => {
+    await picture.decode?.();
+    const pixels = await createImageBitmap(picture);
     const pen = new OffscreenCanvas(1, 1).getContext('2d');
-    pen.drawImage(image, -image.naturalWidth / 2, -image.naturalHeight / 2);
+    pen.drawImage(pixels, -pixels.width / 2, -pixels.height / 2);
     return pen.getImageData(0, 0, 1, 1).data[0];
-})"""
+}"""
 
 
 class JupyterLab:
@@ -148,16 +150,16 @@ def front_end(request, tmp_path_factory):
 
 def assert_live(cell, level, rest):
     expect(cell.get_by_role("status")).to_have_text(f"Now {level} {rest}.")
-    expect(cell.locator("img:visible")).to_have_count(1)
+    expect(cell.locator(PICTURE)).to_have_count(1)
     expect(cell.get_by_text(HINT)).to_be_hidden()
-    assert cell.locator("img:visible").evaluate(RED) == 20 * level
+    assert cell.locator(PICTURE).evaluate(RED) == 20 * level
 
 
 def assert_still(cell):
     expect(cell.get_by_text(HINT)).to_be_visible()
     expect(cell.locator("select:visible")).to_have_count(0)
-    expect(cell.locator("img:visible")).to_have_count(1)
-    assert cell.locator("img:visible").evaluate(RED) == 20
+    expect(cell.locator(PICTURE)).to_have_count(1)
+    assert cell.locator(PICTURE).evaluate(RED) == 20
     words = cell.inner_text()
     assert "Now 1 apple 2 False." in words
     assert not any(word in words for word in ("Error", "Loading", "could not"))
@@ -204,13 +206,13 @@ def test_a_slow_panel_keeps_its_picture_and_runs_once_for_a_double_click(front_e
     cell = front_end.second
     slider(cell, "Level").press("ArrowRight")
     expect(cell.get_by_role("status")).to_contain_text("Press Run")
-    expect(cell.locator("img:visible")).to_have_css("opacity", "0.4")
+    expect(cell.locator(PICTURE)).to_have_css("opacity", "0.4")
     (front_end.folder / "wait").touch()
     cell.get_by_role("button", name="Run", exact=True).dblclick()
     expect(cell.get_by_role("button", name="Working…")).to_be_visible()
     (front_end.folder / "wait").unlink()
     expect(cell.get_by_role("status")).to_have_text("Run 2 gave 2.")
-    expect(cell.locator("img:visible")).to_have_css("opacity", "1")
+    expect(cell.locator(PICTURE)).to_have_css("opacity", "1")
     slider(cell, "Level").press("ArrowRight")
     cell.get_by_role("button", name="Run", exact=True).click()
     expect(cell.get_by_role("status")).to_have_text("Run 3 gave 3.")
@@ -224,7 +226,7 @@ def test_the_picture_downloads(front_end):
         assert download.value.suggested_filename == f"panel.{kind.lower()}"
         files[kind] = download.value.path()
     assert ElementTree.parse(files["SVG"]).getroot().tag.endswith("svg")
-    red = front_end.first.locator("img:visible").evaluate(RED)
+    red = front_end.first.locator(PICTURE).evaluate(RED)
     with Image.open(files["PNG"]) as picture:
         assert picture.getpixel((picture.width // 2, picture.height // 2))[0] == red
 
@@ -237,7 +239,7 @@ def test_without_its_kernel_it_says_what_to_do(front_end):
         page.wait_for_timeout(2000)
         slider(cell, "Level").press("ArrowLeft")
         expect(cell).to_contain_text("Python has not answered")
-        expect(cell.locator("img:visible")).to_have_css("opacity", "0.4")
+        expect(cell.locator(PICTURE)).to_have_css("opacity", "0.4")
         return
     front_end.restart()
     assert_still(cell)

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from helpers.panels.k_fold import fold_map_panel
 from helpers.panels.still import HINT, WIDGET_MIME
-from tests.browser import cell_with, command, course, needs_browser, run_all, slider
+from tests.browser import PICTURE, cell_with, command, course, needs_browser, run_all, slider
 from tests.notebook_files import read
 
 pytestmark = needs_browser
@@ -24,7 +24,7 @@ SCROLL_TO = """words => {
 
 def assert_a_picture_and_no_error(page):
     cell = cell_with(page, PANEL)
-    expect(cell.locator("img:visible")).to_have_count(1)
+    expect(cell.locator(PICTURE)).to_have_count(1)
     assert cell.locator("img:visible").evaluate("i => i.decode().then(() => i.naturalWidth)") > 500
     expect(cell.get_by_text(HINT)).to_be_visible()
     readable = cell.inner_text()
@@ -44,7 +44,7 @@ def test_a_learner_starts_runs_moves_saves_and_comes_back(tmp_path):
         assert_a_picture_and_no_error(page)
         cell = cell_with(page, PANEL)
         command(page, "notebook:run-cell")  # as the words say, and nothing before it
-        picture, sentence = cell.locator("img:visible"), cell.get_by_role("status")
+        picture, sentence = cell.locator(PICTURE), cell.get_by_role("status")
         mirror = fold_map_panel()
         expect(sentence).to_have_text(mirror.refresh().sentence)
         expect(picture).to_have_count(1)
@@ -57,7 +57,6 @@ def test_a_learner_starts_runs_moves_saves_and_comes_back(tmp_path):
             pixels, words = picture.screenshot(), sentence.inner_text()
             move()
             expect(sentence).to_have_text(mirror.set(**setting).refresh().sentence)
-            picture.evaluate("image => image.decode()")
             assert picture.screenshot() != pixels and sentence.inner_text() != words
         option = page.locator("summary", has_text="It is tested in nine rounds")
         page.evaluate(SCROLL_TO, "It is tested in nine rounds")
@@ -101,7 +100,7 @@ def test_each_demo_fits_a_720p_projector(tmp_path):
         for place in places:
             question = cells[place - 1].source.splitlines()[0].lstrip("# ")
             panel = cell_with(page, cells[place].source).locator(".heldout-large")
-            picture, sentence = panel.locator("img"), panel.get_by_role("status")
+            picture, sentence = panel.locator(PICTURE), panel.get_by_role("status")
             heading = page.get_by_role("heading", name=question)
             expect(picture).to_be_visible()
             page.evaluate(SCROLL_TO, question)
@@ -110,6 +109,6 @@ def test_each_demo_fits_a_720p_projector(tmp_path):
             for part in heading, panel.locator(".heldout-controls"), picture, sentence:
                 expect(part, question).to_be_in_viewport(ratio=0.99)
             drawn_width = picture.evaluate(
-                "i => Math.min(i.width, i.height * i.naturalWidth / i.naturalHeight)"
+                "c => Math.min(c.clientWidth, c.clientHeight * c.width / c.height)"
             )
             assert drawn_width > 0.6 * room["width"], question

@@ -66,12 +66,12 @@ def test_a_key_moves_the_first_panel(tab, tmp_path):
         "jupyterapp.shell.currentWidget",
         "document.querySelector('.jp-Cell.jp-mod-active')",
     )
-    pictures = f"[...{cell}.querySelectorAll('img')].filter(picture => picture.offsetWidth)"
+    pictures = f"[...{cell}.querySelectorAll('img, canvas')].filter(picture => picture.offsetWidth)"
 
     def shows(seed):
         sentence = json.dumps(first_test_panel().set(seed=seed).refresh().sentence)
         tab.until(f"{cell}.querySelector('[role=status]').textContent == {sentence}")
-        tab.until(f"{pictures}.length == 1 && {pictures}[0].naturalWidth > 500")
+        tab.until(f"{pictures}.length == 1 && {pictures}[0].matches('canvas[width]')")
 
     with serving(HELDOUT, tmp_path, *LAB_OPTIONS, "--ip=127.0.0.1") as address:
         tab.ask("browsingContext.navigate", context=tab.context, url=address, wait="complete")

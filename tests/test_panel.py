@@ -42,14 +42,17 @@ def squares(calls, **options):
     )
 
 
+def on_show(panel):
+    return tuple(panel.screen.frame[part] for part in ("sentence", "png", "lasting"))
+
+
 def test_an_impossible_setting_gets_a_sentence_and_no_picture():
     panel = squares([])
     first = panel.refresh()
     panel.set(n=3)
-    assert "Three is &lt;b&gt;not" in panel.caption.value
-    assert panel.image.layout.display == "none"
+    assert on_show(panel) == ("Three is <b>not</b> allowed.", None, True)
     panel.set(n=1)
-    assert panel.view == first and panel.image.layout.display is None
+    assert panel.view == first and on_show(panel) == ("It is 1.", first.png, True)
 
 
 def test_a_fault_is_raised_and_leaves_no_stale_picture():
@@ -57,7 +60,7 @@ def test_a_fault_is_raised_and_leaves_no_stale_picture():
     panel.refresh()
     with pytest.raises(KeyError):
         panel.inputs["n"].value = 200
-    assert "fault" in panel.caption.value and panel.image.layout.display == "none"
+    assert on_show(panel) == ("This panel has a fault. KeyError: 'a bug'", None, False)
 
 
 def test_revisits_are_cached_within_a_bound(monkeypatch):
@@ -73,14 +76,14 @@ def test_a_slow_panel_waits_for_its_button():
     first = panel.refresh()
     panel.set(n=2)
     assert calls == [1] and not panel.view.png and "Run" in panel.view.sentence
-    assert panel.image.layout.display is None and bytes(panel.image.value) == first.png
-    assert "faded picture is from before: It is 1." in panel.caption.value
+    assert on_show(panel)[1:] == (first.png, False)
+    assert "faded picture is from before: It is 1." in panel.screen.frame["sentence"]
     said = []
     panel.button.observe(lambda change: said.append(change.new), "description")
     panel.button.click()
     panel.button.click()
     assert calls == [1, 2] and said == ["Working…", "Run"]
-    assert panel.view.sentence == "It is 4." and "faded" not in panel.caption.value
+    assert panel.view.sentence == "It is 4." and "faded" not in panel.screen.frame["sentence"]
 
 
 def test_an_interrupt_while_drawing_loses_nothing(monkeypatch):
@@ -92,7 +95,7 @@ def test_an_interrupt_while_drawing_loses_nothing(monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(panel.canvas.figure.canvas, "draw", interrupt)
         panel.set(n=2)
-    assert "Stopped" in panel.caption.value
+    assert "Stopped" in panel.screen.frame["sentence"]
     assert panel.set(n=4).view == calm.set(n=4).view
 
 

@@ -2,14 +2,10 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, Self, TypeVar
 
 import ipywidgets as widgets
-from anywidget import AnyWidget
-from traitlets import List
 
-FORMATS = "png", "svg"
 _PanelMaker = TypeVar("_PanelMaker", bound=Callable[..., Any])
 
 
@@ -21,6 +17,11 @@ def labelled(label: str, width: str = "max-content") -> dict[str, Any]:
     """The arguments that give every control the same look."""
     layout = {"width": width, "margin": "2px 1.2em 2px 0"}
     return {"description": label, "style": {"description_width": "initial"}, "layout": layout}
+
+
+def slider_width(label: str, *values: str) -> str:
+    """Room for the label, the track and the longest value, so that nothing shifts as it moves."""
+    return f"calc(10.5em + {0.85 * len(label) + max(map(len, values)) + 1:.0f}ch)"
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,13 @@ class Control:
     def text(self, value: Any) -> str:
         """A value as the reader sees it."""
         return str(value)
+
+    def place(self, widget: widgets.ValueWidget) -> int:
+        """How far along its values the widget stands."""
+        return widget.index
+
+    def value_at(self, place: int) -> Any:
+        return self.values[place]
 
     def _common(self, width: str) -> dict[str, Any]:
         return {"value": self.default, **labelled(self.label, width)}
@@ -51,7 +59,8 @@ class Slider(Control):
 
     def widget(self) -> widgets.ValueWidget:
         options = [(self.text(value), value) for value in self.values]
-        return widgets.SelectionSlider(options=options, **self._common("21em"))
+        look = self._common(slider_width(self.label, *(text for text, _ in options)))
+        return widgets.SelectionSlider(options=options, **look).add_class("heldout-steps")
 
 
 class Choice(Control):
@@ -66,6 +75,12 @@ class Count(Control):
         low, high = self.values[0], self.values[-1]
         return widgets.BoundedIntText(min=low, max=high, **self._common("10em"))
 
+    def place(self, widget: widgets.ValueWidget) -> int:
+        return widget.value - self.values[0]
+
+    def value_at(self, place: int) -> int:
+        return self.values[0] + place
+
 
 class Toggle(Control):
     def __init__(self, label: str, default: bool) -> None:
@@ -77,23 +92,13 @@ class Toggle(Control):
     def widget(self) -> widgets.ValueWidget:
         return widgets.Checkbox(indent=False, **self._common("max-content"))
 
+    def place(self, widget: widgets.ValueWidget) -> int:
+        return int(widget.value)
+
 
 SEEDS = range(1, 21)
 SEED = Slider("Seed", SEEDS, 1)
 FOLDS = Slider("Folds", range(2, 21), 10)
-
-
-class Downloads(AnyWidget):
-    _esm = Path(__file__).parent / "browser" / "downloads.js"
-    formats = List(list(FORMATS)).tag(sync=True)
-
-    def __init__(self, picture_as: Callable[[str], bytes]) -> None:
-        super().__init__()
-
-        def answer(_widget: Any, kind: str, _buffers: Any) -> None:
-            self.send(f"panel.{kind}", [picture_as(kind)])
-
-        self.on_msg(answer)
 
 
 class WebFrames:

@@ -2,37 +2,29 @@
 
 import os
 from collections.abc import Callable, Mapping
-from functools import cached_property
-from html import escape
+from functools import cached_property, partial
 from io import BytesIO
 from pathlib import Path
 from time import monotonic
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import ipywidgets as widgets
 from threadpoolctl import ThreadpoolController
 
 from helpers.course import CHECKING
 from helpers.errors import InputError
+from helpers.panels.ahead import DEAR_SECONDS, unnoticed
 from helpers.panels.canvas import Canvas
-from helpers.panels.controls import FORMATS, Control, Downloads, row
+from helpers.panels.controls import Control, row
+from helpers.panels.screen import FORMATS, Places, Screen, View
 from helpers.panels.still import show_with_still
 from helpers.plots.pictures import DPI, SHOWN_WIDTH, figure
 from helpers.plots.style import styled
-from helpers.progress import reporting_to
-from helpers.text.wording import NO_MATHS
+from helpers.progress import Listener, reporting_to
 
 _SECONDS_BEFORE_A_BAR = 0.4
 _PROJECTOR_SCALE = 1.4
 _SAVED_DPI = 220  # a slide's full width
-
-
-class View(NamedTuple):
-    """What a panel shows. A setting that cannot be shown has only the sentence."""
-
-    sentence: str
-    png: bytes = b""
-    numbers: Any = None
 
 
 class Panel:
@@ -58,16 +50,16 @@ class Panel:
         self.controls, self.compute, self.draw, self.describe = controls, compute, draw, describe
         self.slow, self.layout = slow, layout
         self.inputs = {name: control.widget() for name, control in controls.items()}
-        self.image = widgets.Image(layout={"width": "100%", "height": "auto", "margin": "4px 0"})
-        self.caption = widgets.HTML(layout={"min_height": "3.2em", "flex": "1 1 0"})
+        self.screen = Screen(self.inputs.values(), self._view_ahead, self._download)
         # A thin strip that keeps its place, so that the picture does not jump when it appears.
         strip = {"visibility": "hidden", "width": "99%", "height": "10px"}
         self.bar = widgets.FloatProgress(max=1, layout=strip)
         self.button = widgets.Button(description="Run", button_style="primary") if slow else None
         self.view = View("")
-        self._pictured = self.view  # the view whose picture is on show, if only faded
-        self._downloads = Downloads(lambda kind: self._picture_as(kind, self._pictured))
-        self._views: dict[tuple[Any, ...], View] = {}
+        self._pictured: tuple[Places, View] = (), self.view  # what is on show, if only faded
+        self._views: dict[Places, View] = {}
+        self._works_ahead = not slow
+        self._last_seconds = 0.0
         self._scale = 1.0
         self._setting_several = False
         for widget in self.inputs.values():
@@ -78,6 +70,10 @@ class Panel:
     @property
     def settings(self) -> dict[str, Any]:
         return {name: widget.value for name, widget in self.inputs.items()}
+
+    @property
+    def _places(self) -> Places:
+        return tuple(self.controls[name].place(widget) for name, widget in self.inputs.items())
 
     @cached_property
     def canvas(self) -> Canvas:
@@ -97,8 +93,8 @@ class Panel:
                 self.inputs[name].value = value
         finally:
             self._setting_several = False
-        if self.view.sentence:
-            self._on_change()
+            if self.view.sentence:  # a refused value leaves the earlier ones moved
+                self._on_change()
         return self
 
     def large(self) -> Self:
@@ -131,33 +127,33 @@ class Panel:
 
     def refresh(self) -> View:
         """Show the present settings."""
-        setting = tuple(self.settings.values())
+        places = self._places
         try:
-            view = self._views.pop(setting, None) or self._work_out()
+            view = self._view_at(places, self._moving_the_bar())
         except KeyboardInterrupt:
             again = "Press Run" if self.slow else "Move a control"
             self._hold(f"Stopped. {again} to go on.")
             raise
         except Exception as error:
-            self._show(View(f"This panel has a fault. {type(error).__name__}: {error}"))
+            fault = f"This panel has a fault. {type(error).__name__}: {error}"
+            self._show(places, View(fault), lasting=False)
             raise
-        self._views[setting] = view
-        if len(self._views) > self._views_kept:
-            del self._views[next(iter(self._views))]
-        self._show(view)
+        finally:
+            self.bar.layout.visibility = "hidden"
+        self._show(places, view)
         return view
 
     def _on_change(self, _change: Any = None) -> None:
         if self._setting_several:
             return
-        if self.slow and tuple(self.settings.values()) not in self._views:
+        if self.slow and self._places not in self._views:
             self._hold("Press Run to work out these settings.")
         else:
             self.refresh()
 
     def _on_run(self) -> None:
         assert self.button is not None
-        if tuple(self.settings.values()) in self._views:  # as for the second of a double click
+        if self._places in self._views:  # as for the second of a double click
             self.refresh()
             return
         try:
@@ -167,7 +163,7 @@ class Panel:
         finally:
             self.button.remove_class("heldout-working").description = "Run"
 
-    def _work_out(self) -> View:
+    def _moving_the_bar(self) -> Listener:
         started = monotonic()
 
         def advance(done: int, total: int) -> None:
@@ -175,12 +171,34 @@ class Panel:
                 self.bar.layout.visibility = "visible"
                 self.bar.value = round(done / max(total, 1), 2)
 
-        try:
-            # On data this small, extra threads only take the other core from the browser.
-            with reporting_to(advance), self._thread_pools.limit(limits=1):
-                return self.view_of(self.settings)
-        finally:
-            self.bar.layout.visibility = "hidden"
+        return advance
+
+    def _view_at(self, places: Places, listener: Listener) -> View:
+        if not (view := self._views.pop(places, None)):
+            controls = zip(self.controls.items(), places, strict=True)
+            settings = {name: control.value_at(place) for (name, control), place in controls}
+            started = monotonic()
+            try:
+                # On data this small, extra threads only take the other core from the browser.
+                with reporting_to(listener), self._thread_pools.limit(limits=1):
+                    view = self.view_of(settings)
+            finally:
+                self._last_seconds = monotonic() - started
+        self._views[places] = view
+        if len(self._views) > self._views_kept:
+            del self._views[next(iter(self._views))]
+        return view
+
+    def _view_ahead(self, places: Places) -> View | None:
+        """A view that nobody has chosen yet, unless it would be dear. A fault waits until then."""
+        if not self._works_ahead or self._last_seconds > DEAR_SECONDS:
+            return self._views.get(places)
+        unnoticed(partial(self._view_at, places))
+        self._works_ahead = self._last_seconds <= DEAR_SECONDS  # a cheap view had a dear neighbour
+        return self._views.get(places)
+
+    def _download(self, places: Places, kind: str) -> bytes:
+        return self._picture_as(kind, self._view_at(places, lambda *_: None))
 
     @styled
     def _picture_as(self, kind: str, view: View) -> bytes:
@@ -190,42 +208,24 @@ class Panel:
         drawn.savefig(file, format=kind, dpi=_SAVED_DPI, metadata={"Description": view.sentence})
         return file.getvalue()
 
-    def _show(self, view: View) -> None:
-        self.view = self._pictured = view
-        if view.png:
-            self.image.value = view.png
-        self.image.remove_class("heldout-earlier")
-        self.image.layout.display = self._downloads.layout.display = None if view.png else "none"
-        self._say(view.sentence)
+    def _show(self, places: Places, view: View, lasting: bool = True) -> None:
+        self.view, self._pictured = view, (places, view)
+        self.screen.show(places, view, lasting=lasting, pictured=places)
 
     def _hold(self, words: str) -> None:
         """Keep the last picture to compare with, marked as out of date."""
-        self.view = View(words)
-        self.image.add_class("heldout-earlier")
-        earlier = f" The faded picture is from before: {self._pictured.sentence}"
-        self._say(words + earlier if self._pictured.png else words)
-
-    def _say(self, words: str) -> None:
-        self.caption.value = f'<div role="status" class="{NO_MATHS}">{escape(words)}</div>'
-
-    def _first_view(self) -> View:
-        return self.refresh()
-
-    def _parts(self) -> list[widgets.DOMWidget]:
-        controls = row(*self.inputs.values(), *([self.button] if self.button else []))
-        words = widgets.HBox([self.caption, self._downloads])
-        return [
-            controls.add_class("heldout-controls"),
-            self.bar.add_class("heldout-bar"),
-            self.image,
-            words.add_class("heldout-words"),
-        ]
+        self.view, (pictured, earlier) = View(words), self._pictured
+        if earlier.png:
+            words += f" The faded picture is from before: {earlier.sentence}"
+        self.screen.show(self._places, View(words, earlier.png), lasting=False, pictured=pictured)
 
     def _ipython_display_(self) -> None:
         if os.environ.get(CHECKING):  # marking needs no pictures
             return
-        view = self._first_view()
-        box = widgets.VBox(self._parts())
+        view = self.refresh()
+        controls = row(*self.inputs.values(), *([self.button] if self.button else []))
+        parts = controls.add_class("heldout-controls"), self.bar.add_class("heldout-bar")
+        box = widgets.VBox([*parts, self.screen])
         if self._scale > 1:
             box.add_class("heldout-large")
         else:

@@ -19,7 +19,7 @@ from helpers.tools.site.build import build_site
 from helpers.tools.site.panel_cells import panel_cells
 from scripts.benchmarks import panels
 from scripts.benchmarks.timing import Row, best_of
-from tests.browser import command, course
+from tests.browser import course
 
 
 def rows() -> Iterator[Row]:
@@ -43,7 +43,7 @@ def _key_presses(site: Path) -> Iterator[Row]:
     with TemporaryDirectory() as folder, course(folder) as lab:
         for lesson in LESSONS:
             cells = enumerate(panel_cells(NOTEBOOKS / f"{lesson.notebook}.ipynb"))
-            timed = [(n, c) for n, c in cells if panels._sliders(c.panel) and not c.panel.slow]
+            timed = [(n, c) for n, c in cells if panels.sliders(c.panel) and not c.panel.slow]
             if not timed:
                 continue
             number, cell = timed[0]
@@ -52,12 +52,9 @@ def _key_presses(site: Path) -> Iterator[Row]:
             page.goto((site / f"{lesson.notebook}.html").as_uri())
             ours = median(_presses(page, page.locator(".live-panel").nth(number)))
             page.close()
-            start = f"from helpers.panels.{lesson.module} import {name}"
-            page = panels._opened(lab, Path(folder), [start, panels.USUAL, f"usual({name}())"])
-            theirs, _ = panels._time_panel(page, name, cell.panel)
-            command(page, "kernelmenu:shutdown")
-            page.close()
-            yield f"{lesson.number:02} {name}, new value", "interact", ours, panels._typical(theirs)
+            with panels.notebook(lab, Path(folder), lesson.module) as page:
+                theirs = panels.rivals_seconds(page, name, cell.panel)
+            yield f"{lesson.number:02} {name}, new value", "interact", ours, theirs
 
 
 def _presses(page: Any, figure: Any) -> Iterator[float]:

@@ -87,7 +87,7 @@ def test_an_impossible_split_gets_a_sentence_and_no_picture(settings, reason):
     panel = holdout.split_panel()
     panel.refresh()
     panel.set(**settings)
-    assert reason in panel.caption.value and panel.image.layout.display == "none"
+    assert reason in panel.screen.frame["sentence"] and panel.screen.frame["png"] is None
 
 
 def test_interval_panel():

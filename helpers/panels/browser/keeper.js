@@ -2,7 +2,7 @@
 
 const PATIENCE_MS = 1500;
 const WAITING =
-  "Python has not answered yet, so the picture is out of date. " +
+  "Python has not answered yet, so what you see may be out of date. " +
   "If the kernel has stopped or restarted, run this cell again.";
 
 // The outputs that hold the saved picture and sentence. They come just before the panel's own.
@@ -50,6 +50,33 @@ function roundWholeNumbers(panel) {
   inWholeNumberBoxes("change", ({ target }) => {
     if (target.value !== "") target.value = Math.round(target.valueAsNumber);
   });
+}
+
+// ipywidgets gives a handle no name, and its place in the list as its value. It also lets the value
+// beside a list's slider be typed over, and then ignores it. It undoes our changes at each move.
+function mendSliders(panel) {
+  const set = (element, attributes) => {
+    for (const [name, value] of Object.entries(attributes)) {
+      if (element.getAttribute(name) !== value) element.setAttribute(name, value);
+    }
+  };
+  const mend = () => {
+    for (const slider of panel.querySelectorAll(".widget-slider")) {
+      const [label, handle, value] = [".widget-label", "[tabindex]", ".widget-readout"].map((part) =>
+        slider.querySelector(part),
+      );
+      if (!handle) continue;
+      const name = label.textContent;
+      set(handle, { role: "slider", "aria-label": name, "aria-valuetext": value.textContent });
+      // The handle of ipywidgets 7 tells its place only by its style.
+      if (handle.style.left) set(handle, { "aria-valuenow": `${parseInt(handle.style.left)}` });
+      if (slider.matches(".heldout-steps")) set(value, { contenteditable: "false" });
+      else set(value, { role: "textbox", "aria-label": `${name}, to type` });
+    }
+  };
+  const attributeFilter = ["aria-valuetext", "contenteditable"];
+  new MutationObserver(mend).observe(panel, { subtree: true, childList: true, attributeFilter });
+  mend();
 }
 
 // A disabled button would lose the focus, and hand the next key to the notebook.
@@ -114,6 +141,7 @@ function render({ model, el }) {
     showOne(panel, model);
     keepKeys(panel);
     roundWholeNumbers(panel);
+    mendSliders(panel);
     ignoreClicksWhileWorking(panel);
     noticeSilence(panel, model, el);
   });
