@@ -5,10 +5,12 @@ from urllib.request import urlopen
 
 import nbformat
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from helpers.panels.k_fold import fold_map_panel
 from helpers.panels.still import HINT, WIDGET_MIME
+from scripts.refresh_notebooks import METADATA
 from tests.browser import PICTURE, cell_with, command, course, needs_browser, run_all, slider
 from tests.notebook_files import read
 
@@ -112,3 +114,60 @@ def test_each_demo_fits_a_720p_projector(tmp_path):
                 "c => Math.min(c.clientWidth, c.clientHeight * c.width / c.height)"
             )
             assert drawn_width > 0.6 * room["width"], question
+
+
+EVERY_CONTROL = """
+from importlib import import_module
+import ipywidgets
+from helpers.course import LESSONS
+from helpers.panels.controls import Slider
+from helpers.panels.own_data import workbench_panel
+from helpers.panels.panel import Panel
+
+controls = {}
+for module in {lesson.module for lesson in LESSONS} - {"own_data"}:
+    for name, make in list(vars(import_module(f"helpers.panels.{module}")).items()):
+        for control in make().controls.values() if name.endswith("_panel") else ():
+            widest = max(control.values, key=lambda value: len(control.text(value)))
+            controls[control.label, control.text(widest)] = control, widest
+settings = {f"c{n}": widest for n, (_, widest) in enumerate(controls.values())}
+controls = {f"c{n}": control for n, (control, _) in enumerate(controls.values())}
+for size in (lambda panel: panel), Panel.large:
+    display(size(Panel(controls, dict, lambda *_: None, lambda _: "All.")).set(**settings))
+bench = workbench_panel()
+folds, in_use = bench.form.inputs["folds"], ipywidgets.Label()
+folds.observe(lambda _: setattr(in_use, "value", f"{bench.form.said['folds']} in use"), "value")
+display(bench, in_use)"""
+CLIPPED = """parts => parts.filter(part => part.offsetWidth).filter(part => {
+    const words = document.createRange();
+    words.selectNodeContents(part);
+    const right = (box => box.getBoundingClientRect().right);
+    return right(words) > Math.min(right(part), right(part.parentElement)) + 1;
+}).map(part => part.parentElement.textContent)"""
+
+
+@pytest.mark.slow
+def test_every_control_is_named_shows_its_whole_value_and_heeds_what_it_takes(tmp_path):
+    cells = [nbformat.v4.new_code_cell(EVERY_CONTROL)]
+    nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=METADATA), tmp_path / "all.ipynb")
+    with course(tmp_path) as lab:
+        page = lab.open("all")
+        run_all(page)
+        bench = page.locator(".heldout-bench")
+        handle = bench.get_by_role("slider", name="Folds")
+        expect(handle).to_be_visible()
+        expect(page.get_by_role("slider", name="One is worse by")).to_have_count(2)
+        parts = page.locator(".heldout-panel :is(.widget-readout, label.widget-label)")
+        assert parts.count() > 150 and parts.evaluate_all(CLIPPED) == []
+        expect(page.locator(".heldout-controls [contenteditable=true]")).to_have_count(0)
+        rules = {"runOnly": {"type": "tag", "values": ["cat.forms", "cat.aria"]}}
+        found = Axe().run(page, context=".heldout-panel", options=rules)
+        assert not found.violations_count, found.generate_report()
+
+        value = bench.get_by_role("textbox", name="Folds")
+        for typed, taken in ("7", "7"), ("many", "7"), ("0", "2"):
+            value.fill(typed)
+            value.press("Enter")
+            expect(value).to_have_text(taken)
+            expect(handle).to_have_attribute("aria-valuetext", taken)
+            expect(page.get_by_text(f"{taken} in use", exact=True)).to_be_visible()

@@ -1,17 +1,22 @@
 """The Panel mechanism, on a panel made for the purpose."""
 
+import random
+import warnings
 from io import BytesIO
 from xml.etree import ElementTree
 
 import matplotlib
 import numpy as np
 import pytest
+from IPython.core.interactiveshell import InteractiveShell
 from PIL import Image
 from scipy.ndimage import maximum_filter
+from traitlets import TraitError
 
 from helpers import plots
 from helpers.errors import InputError
-from helpers.panels.controls import Slider
+from helpers.panels import ahead
+from helpers.panels.controls import Choice, Count, Slider, Toggle
 from helpers.panels.lettering import WordCachingCanvas
 from helpers.panels.panel import Panel
 from helpers.plots.pictures import png_of
@@ -97,6 +102,123 @@ def test_an_interrupt_while_drawing_loses_nothing(monkeypatch):
         panel.set(n=2)
     assert "Stopped" in panel.screen.frame["sentence"]
     assert panel.set(n=4).view == calm.set(n=4).view
+
+
+def ask(panel, **request):
+    """Python's one answer to a request from the page: its content, and its buffers."""
+    answers = []
+    panel.screen.send = lambda *answer: answers.append(answer)
+    panel.screen._handle_custom_msg(request, [])
+    (answer,) = answers
+    return answer
+
+
+DECLINED = {"frame": None}, []
+
+
+def test_a_frame_fetched_ahead_is_the_one_that_choosing_gives_and_moves_nothing():
+    controls = {
+        "share": Slider("Share", (0.1, 0.5, 0.9), 0.5),
+        "kind": Choice("Kind", "abc", "a"),
+        "count": Count("Count", range(3, 9), 4),
+        "on": Toggle("On", False),
+    }
+    panel, plain = (
+        Panel(controls, dict, lambda s, ax: ax.set_title(str(s)), str, height=1) for _ in "ab"
+    )
+    first, frame, draws = panel.refresh(), panel.screen.frame, random.Random(0)
+    plain.refresh()
+    for _ in range(5):
+        places = [draws.randrange(len(control.values)) for control in controls.values()]
+        settings = {n: c.values[at] for (n, c), at in zip(controls.items(), places, strict=True)}
+        content, (png,) = ask(panel, places=places)
+        assert content["frame"]["sentence"] == str(settings)
+        assert content["frame"] | {"png": png} == plain.set(**settings).screen.frame
+    assert panel.view is first and panel.screen.frame is frame and panel.settings == first.numbers
+
+
+def test_a_frame_fetched_ahead_is_worked_out_once_and_within_the_bound(monkeypatch):
+    monkeypatch.setattr(Panel, "_views_kept", 2)
+    panel = squares(calls := [])
+    panel.refresh()
+    for place in 1, 3, 4:
+        ask(panel, places=[place])
+    assert panel.set(n=5).set(n=2).view.sentence == "It is 4." and calls == [1, 2, 4, 5, 2]
+
+
+def test_fetching_ahead_leaves_no_trace(capsys, recwarn):
+    def compute(n):
+        with tracked(range(3), 3, "steps") as steps:
+            print(list(steps), random.random(), np.random.random())
+        warnings.warn("noisy", stacklevel=1)
+        if n > 1:
+            raise [KeyError, KeyboardInterrupt][n - 2]
+
+    panel = Panel({"n": Slider("n", range(4), 0)}, compute, lambda *_: None, str, height=1)
+    random.seed(1), np.random.seed(1)
+    assert ask(panel, places=[1])[1]
+    assert ask(panel, places=[2]) == ask(panel, places=[3]) == DECLINED
+    assert random.random() == random.Random(1).random()
+    assert np.random.random() == np.random.RandomState(1).random()
+    assert capsys.readouterr() == ("", "") and not recwarn and not panel.bar.value
+    assert not panel.screen.frame
+    with pytest.raises(KeyError):
+        panel.set(n=2).refresh()
+
+
+def test_what_is_dear_is_not_fetched_ahead(monkeypatch):
+    clock, steps_done = [0], []
+    for module in "panel", "ahead":
+        monkeypatch.setattr(f"helpers.panels.{module}.monotonic", lambda: clock[0])
+
+    def compute(steps):
+        with tracked(range(steps), steps, "steps") as loop:
+            for _ in loop:
+                clock[0] += 0.3
+                steps_done.append(steps)
+
+    panel = Panel({"steps": Slider("Steps", range(50), 9)}, compute, lambda *_: None, str, height=1)
+    panel.refresh()
+    assert ask(panel, places=[8]) == DECLINED and steps_done == [9] * 9
+    assert ask(panel.set(steps=1), places=[2])[1]
+    assert ask(panel, places=[40]) == DECLINED and steps_done.count(40) == 4  # 1.2 s
+    assert ask(panel.set(steps=0), places=[3]) == DECLINED and 3 not in steps_done
+
+    slow = squares(calls := [], slow=True)
+    slow.refresh()
+    assert ask(slow, places=[1]) == DECLINED and calls == [1]
+
+
+def test_nothing_is_fetched_ahead_beside_a_running_cell(monkeypatch):
+    shell = InteractiveShell.__new__(InteractiveShell)
+    shell.init_events()
+    monkeypatch.setattr(ahead, "get_ipython", lambda: shell)
+    monkeypatch.setattr(ahead, "_cells", ahead._Cells())
+    panel = squares([])
+    for place, (event, is_idle) in enumerate(
+        [("post", True), ("pre", False), ("pre", False), ("post", False), ("post", True)], 3
+    ):
+        shell.events.trigger(f"{event}_run_cell", None)
+        assert (ask(panel, places=[place]) != DECLINED) == is_idle
+
+
+def test_a_download_is_of_the_picture_on_the_page_even_if_python_lags():
+    panel = squares([])
+    panel.refresh()
+    content, (drawing,) = ask(panel, places=[11], download="svg")
+    assert content == {"file": "panel.svg"} and b"<!-- 144 -->" in drawing
+    slow = squares([], slow=True)
+    slow.refresh()
+    assert slow.set(n=12).screen.frame["pictured"] == [0]
+
+
+def test_a_refused_value_leaves_the_picture_with_the_controls():
+    controls = {name: Slider(name, range(3), 0) for name in "ab"}
+    panel = Panel(controls, dict, lambda *_: None, str, height=1)
+    panel.refresh()
+    with pytest.raises(TraitError):
+        panel.set(a=1, b=7)
+    assert panel.view.numbers == panel.settings == {"a": 1, "b": 0}
 
 
 def test_it_saves_the_present_settings_as_svg_or_png(tmp_path):

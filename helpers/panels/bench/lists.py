@@ -6,7 +6,6 @@ from typing import Any
 import ipywidgets as widgets
 from traitlets import Tuple, observe
 
-from helpers.panels.bench.parts import text
 from helpers.panels.controls import labelled
 
 
@@ -49,17 +48,15 @@ class LeftOut(widgets.HBox, widgets.ValueWidget):
     def __init__(self) -> None:
         self._columns: Sequence[str] = ()
         self.used, self.unused = (
-            widgets.SelectMultiple(rows=7, layout={"width": "17em", "margin": "0"}) for _ in "ab"
+            widgets.SelectMultiple(rows=7, **labelled(label, "17em"))
+            for label in ("Features, to learn from", "Left out")
         )
         self.leave_out = widgets.Button(description="Leave out →", layout={"width": "8.5em"})
         self.put_back = widgets.Button(description="← Put back", layout={"width": "8.5em"})
         self.leave_out.on_click(self._move_out)
         self.put_back.on_click(self._move_back)
-        parts = [
-            widgets.VBox([widgets.HTML(text("Features, to learn from")), self.used]),
-            widgets.VBox([self.leave_out, self.put_back], layout={"margin": "0 1em"}),
-            widgets.VBox([widgets.HTML(text("Left out")), self.unused]),
-        ]
+        buttons = widgets.VBox([self.leave_out, self.put_back], layout={"margin": "0 1.2em 0 0"})
+        parts = [self.used, buttons, self.unused]
         super().__init__(parts, layout={"align_items": "center", "margin": "4px 0"})
 
     def offer(self, columns: Sequence[str]) -> None:

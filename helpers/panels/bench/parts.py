@@ -25,6 +25,8 @@ STYLE = """<style>
   font-family: var(--jp-code-font-family) }
 .heldout-bench summary { cursor: pointer }
 .heldout-bench .widget-dropdown select { width: auto; flex: none; max-width: 34em }
+.heldout-bench .widget-select-multiple { flex-direction: column; align-items: stretch }
+.heldout-bench .widget-select-multiple > .widget-label { text-align: left }
 .heldout-bench .widget-radio-box label { height: auto; margin-bottom: 2px }
 </style>"""
 
