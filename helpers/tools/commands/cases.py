@@ -1,12 +1,11 @@
 """`heldout cases`: setting a graded assignment."""
 
 import argparse
-import os
 import re
 import secrets
 from functools import partial
 from pathlib import Path
-from tempfile import NamedTemporaryFile
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from helpers.cases.challenge import LEVELS
@@ -15,6 +14,7 @@ from helpers.cases.graded import TABLE_FILE, packed
 from helpers.errors import InputError
 from helpers.tables import read_table
 from helpers.text.wording import counted, listed
+from helpers.tools.copies.folder import create
 from helpers.tools.marking.handouts import handout, is_handout_of, newcomers
 from helpers.tools.marking.keys import Key
 from helpers.tools.marking.roster import read_roster
@@ -128,7 +128,7 @@ def _kept_key(options: argparse.Namespace, path: Path) -> Key:
 def _replace(path: Path, content: bytes, mode: int) -> None:
     """In one step, so that a full disk cannot leave half a key."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    with NamedTemporaryFile(dir=path.parent, prefix=".", suffix=path.suffix, delete=False) as file:
-        file.write(content)
-    os.chmod(file.name, mode)
-    os.replace(file.name, path)
+    with TemporaryDirectory(prefix=".", dir=path.parent) as private:
+        create(draft := Path(private, path.name), content, durable=True)
+        draft.chmod(mode)
+        draft.replace(path)
