@@ -160,6 +160,28 @@ def test_a_slip_with_the_key_is_caught_before_anything_is_written(arguments, cau
     assert cause in capsys.readouterr().err and files_here() == before
 
 
+@pytest.mark.slow
+def test_a_full_disk_leaves_the_key_as_it_was_and_no_part_of_a_new_one(capsys):
+    resource = pytest.importorskip("resource")
+    hand_out(["ann"], *ONE_EASY)
+    before, limits = files_here(), resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (100, limits[1]))
+    try:
+        status = main(["cases", "roster.csv", "week3", "--key", "key"])
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert status == 2 and "too large" in capsys.readouterr().err
+    assert files_here() == before
+
+
+@pytest.mark.slow
+def test_a_notebook_that_changes_folder_before_it_opens_its_cases_is_marked():
+    hand_out(["ann"], *ONE_EASY)
+    notebook = worked("ann").replace("MY_ID = ", "import os; os.chdir('..')\\nMY_ID = ", 1)
+    statuses, _ = marked({"ann/a.ipynb": notebook})
+    assert statuses == {"ann": [P, P]}
+
+
 def test_the_wrong_key_or_none_marks_nobody(capsys):
     hand_out(["ann"], *ONE_EASY)
     hand_out(["ann"], *ONE_EASY, name="week4", key="other")

@@ -28,7 +28,7 @@ class Job:
     files: Mapping[str, Path] = field(default_factory=dict)  # the learner's folder, to be copied
     notebook: str = ""  # its name among them: the code runs in the folder that it stands in
     extra_files: Mapping[str, bytes] = field(default_factory=dict)  # put there, over any others
-    environment: Mapping[str, str] = field(default_factory=dict)
+    environment: Mapping[str, str] = field(default_factory=dict)  # a value may name one of those
     numbers: Sequence[int] = ()  # by which messages name the cells, if not from 1 upwards
 
 
@@ -77,7 +77,8 @@ def _move_in(job: Job, copy: Path) -> None:
         (home / name).parent.mkdir(parents=True, exist_ok=True)
         (home / name).write_bytes(content)
     os.chdir(home)
-    os.environ.update(job.environment)
+    for variable, value in job.environment.items():  # a whole path, as the code may change folder
+        os.environ[variable] = str(home / value) if value in job.extra_files else value
     sys.path.append(str(home))  # last, so that a learner's module hides no library
 
 
