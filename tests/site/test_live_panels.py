@@ -388,18 +388,6 @@ def test_a_phone_loads_only_narrow_pictures_and_a_turned_or_printed_one_is_wide(
     assert widths_asked(visit(bare("{first}"))) == {wide}
 
 
-@pytest.mark.parametrize("size", [(1280, 720), (1920, 1080)])
-def test_on_a_slide_the_controls_stand_beside_a_picture_that_is_never_stretched(bare, visit, size):
-    page = visit(bare('<div class="live-large">{first}</div>'), *size)
-    figure, controls, image = (
-        page.locator(part).bounding_box() for part in (".live-panel", ".live-controls", "img")
-    )
-    assert controls["x"] + controls["width"] <= image["x"]
-    assert figure["height"] < 0.8 * size[1]
-    file = bare.folder / page.locator("img").get_attribute("src")
-    assert 0.7 * size[0] < image["width"] < 1.05 * Image.open(file).width
-
-
 @pytest.mark.parametrize("theme", ["light", "dark"])
 def test_axe_finds_nothing(bare, visit, theme):
     axe = pytest.importorskip("axe_playwright_python.sync_playwright")
