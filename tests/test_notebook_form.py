@@ -214,3 +214,10 @@ def test_no_blind_rule_beats_chance_on_the_quizzes():
                 gain.append((right in picked) / len(picked) - 1 / len(options))
     means = {rule: round(sum(gain) / len(gain), 3) for rule, gain in gains.items()}
     assert max(map(abs, means.values())) <= 0.05, means
+
+
+@pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.notebook)
+def test_no_picture_is_named_by_a_side_that_it_loses_on_a_phone(lesson):
+    prose = " ".join(c.source for c in read(lesson.notebook).cells if c.cell_type == "markdown")
+    sides = r"\b(?:left|middle|right)\s+(?:picture|plot)|picture\s+on\s+the\s+(?:left|right)"
+    assert not re.findall(sides, prose)
