@@ -94,7 +94,7 @@ def test_wrong_labels_barely_move_the_deep_trees_training_error_at_every_seed():
 def test_selecting_first_scores_over_75_at_every_seed_and_the_pipeline_about_50():
     leaky, honest = selection(features=1000, rows=100, folds=10, seed=1).every_seed.T
     assert leaky.min() > 0.75 and leaky.mean() == pytest.approx(0.85, abs=0.02)
-    assert honest.mean() == pytest.approx(0.5, abs=0.03)
+    assert honest.mean() == pytest.approx(0.5, abs=0.03) and np.sum(honest > 0.7) == 1
 
 
 @pytest.mark.slow
