@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from sklearn.metrics import confusion_matrix
+from sklearn.metrics import confusion_matrix, roc_auc_score
 from sklearn.model_selection import cross_val_predict
 from statsmodels.stats.proportion import proportion_confint
 
@@ -16,7 +16,7 @@ def interval(right, rows):
     return proportion_confint(right / (1 + 10 / 9), rows / (1 + 10 / 9), method="wilson")
 
 
-def test_the_trees_counts_at_three_thresholds():
+def test_the_trees_counts_at_three_thresholds_and_its_roc_curve():
     X = load("credit")
     is_bad = X.pop("class") == "bad"
     folds = WekaKFold(10, seed=1)
@@ -28,6 +28,10 @@ def test_the_trees_counts_at_three_thresholds():
         0.8: [[638, 62], [234, 66]],
     }
     assert (588 + 117) / 1000 == 0.705 and (470 + 186) / 1000 == 0.656
+    assert round(roc_auc_score(is_bad, p_bad), 2) == 0.64
+    # The curve is below the diagonal where a larger share of bad loans than of good is unflagged.
+    assert np.mean(p_bad[is_bad] == 0) > np.mean(p_bad[~is_bad] == 0)
+    assert np.mean(~is_bad[p_bad == 1]) > 0.4  # often sure and wrong
 
 
 def test_the_table_for_the_bank():
