@@ -1,6 +1,6 @@
 """The panels of lesson 12, and the pictures that they share with it."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -11,6 +11,7 @@ from helpers.panels.controls import SEED, Slider, WebFrames
 from helpers.panels.panel import Panel
 from helpers.plots import BASELINE, CLASSES, TEST, TRAIN, TRUTH, boxes, key
 from helpers.plots.marks import arrowheads
+from helpers.plots.pictures import is_narrow
 from helpers.population import CurvePopulation, clinic
 from helpers.simulation import LookupTable
 
@@ -161,8 +162,10 @@ def estimates_panel() -> Panel:
         for line, row in enumerate(misses):
             figures = f"{row.mean():+z5.1f}{row.std():8.1f}{typical(row):9.1f}"
             numbers.text(0, line, figures, family="monospace", va="center")
+            if is_narrow(numbers):  # the table is under the picture, so it needs the names too
+                numbers.text(-0.02, line, list(run)[line], ha="right", va="center")
         heads = f"{'typical':>22}\n bias      SD    error"
-        numbers.set_title(heads, family="monospace", fontsize=11)
+        numbers.text(0, -0.6, heads, family="monospace", weight="bold", va="bottom")
         numbers.set_axis_off()
         for axes in ax, numbers:
             axes.set_ylim(len(run) - 0.5, -0.5)
@@ -177,4 +180,5 @@ def estimates_panel() -> Panel:
         "bands": Slider("Bands", (1, 2, 3, 4), 3),
         "seed": SEED,
     }
-    return Panel(controls, estimate_misses, draw, describe, columns=2, width_ratios=[2.5, 1])
+    shape: dict[str, Any] = {"width_ratios": [2.5, 1], "stacked": (3.6, 1.8)}
+    return Panel(controls, estimate_misses, draw, describe, columns=2, **shape)

@@ -13,6 +13,8 @@ from helpers.panels.controls import SEED, Control, Slider, Toggle, WebFrames
 from helpers.panels.panel import Panel
 from helpers.plots import BASELINE, TEST, TRUTH, boxes
 from helpers.plots.comparing import gap_intervals
+from helpers.plots.labels import beside
+from helpers.plots.pictures import is_narrow
 from helpers.population import clinic
 from helpers.text.wording import counted
 
@@ -69,12 +71,14 @@ def _middle(scores: np.ndarray) -> np.ndarray:
 def _heap(ax: Axes, scores: np.ndarray, floor: float, colour: str, name: str) -> None:
     """A histogram that stands on `floor`, over a bar for its middle 95%."""
     counts, edges = np.histogram(scores, bins=50, range=(0, 1))
-    boxes(ax, edges[:-1], floor, np.diff(edges), 0.72 * counts / counts.max(), colour)
+    # In the narrow form the name has a line to itself, above a lower heap.
+    height, name = (0.56, " ".join(name.split())) if is_narrow(ax) else (0.72, name)
+    boxes(ax, edges[:-1], floor, np.diff(edges), height * counts / counts.max(), colour)
     low, high = _middle(scores)
     boxes(ax, low, floor - 0.12, high - low, 0.06, colour)
     ax.text(low - 0.008, floor - 0.1, f"{low:.2f}", ha="right", va="center")
     ax.text(high + 0.008, floor - 0.1, f"{high:.2f}", va="center")
-    ax.text(0.005, floor + 0.72, name, va="top")
+    beside(ax, 0.005, floor + 0.72, name, "below right", gap=0, backed=is_narrow(ax))
 
 
 @WebFrames().seeds_at(rows=(100, 400), resamples=(2000, 10000))
@@ -150,6 +154,7 @@ class Benchmarks(NamedTuple):
     gaps: np.ndarray
     intervals: np.ndarray
     reach: float  # how far the picture goes from the true gap, in points
+    whole_ones: bool  # passages are kept whole, but each has only one question
 
     @property
     def names_a(self) -> np.ndarray:
@@ -175,7 +180,7 @@ def benchmarks(
     intervals = np.c_[gaps - margins, gaps + margins]
     # About five standard errors, for this simulation's disagreement and likeness within a passage.
     reach = 260 * np.sqrt((0.7 + 0.3 * per_passage) / questions)
-    return Benchmarks(true_gap, gaps, intervals, reach)
+    return Benchmarks(true_gap, gaps, intervals, reach, whole and per_passage == 1)
 
 
 def _draw_benchmarks(run: Benchmarks, ax: Axes) -> None:
@@ -199,7 +204,7 @@ def _describe_benchmarks(run: Benchmarks) -> str:
         f"{truth}. B has the higher score on {np.sum(run.gaps < 0)} of {len(run.gaps)} simulated "
         f"benchmarks. The interval names A as the winner on {run.names_a.sum()}, and B on "
         f"{run.names_b.sum()}. Its mean margin is {50 * np.diff(run.intervals).mean():.1f} points."
-    )
+    ) + " Each passage has one question, so keeping it whole changes nothing." * run.whole_ones
 
 
 _QUESTIONS = Slider("Questions", (250, 500, 1000, 2000, 5000), 500, "{:,}")

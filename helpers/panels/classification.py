@@ -18,7 +18,7 @@ from helpers.panels.datasets import loans, loans_as_numbers, logistic_regression
 from helpers.panels.material import folds_for, own_material
 from helpers.panels.panel import Panel
 from helpers.plots.classification import named_matrix
-from helpers.plots.labels import beside, shortened
+from helpers.plots.labels import beside, label_lines, shortened
 from helpers.plots.marks import FAINT, as_one_line, boxes, key, share_axes
 from helpers.plots.style import BASELINE, CLASSES, TEST, TRUTH, literal
 from helpers.text.reports import shown
@@ -145,7 +145,8 @@ def prevalence_panel() -> Panel:
         named_matrix(left, run.matrix, ("healthy", "ill"))
         _draw_scores_by_prevalence(right, run.prevalences, curves, run.prevalence)
         left.set_title(f"{run.matrix.tp + run.matrix.fn:,} of {_SCREENED:,} are ill")
-        right.set_title(f"Precision is {run.matrix.scores['Precision']:.1%}")
+        scores = run.matrix.scores
+        right.set_title(f"Precision {scores['Precision']:.1%}, accuracy {scores['Accuracy']:.1%}")
 
     def describe(run: Screening) -> str:
         matrix, scores = run.matrix, run.matrix.scores
@@ -312,17 +313,13 @@ def _draw_scores_by_prevalence(
 ) -> None:
     """The axis is in log odds, which leaves room for rare classes."""
     across, here = logit(prevalences), logit(chosen)
-    values = [np.interp(chosen, prevalences, curves[name]) for name in _CURVES]
-    ax.plot([here, here], [0, 1], color=FAINT, linewidth=1.2)
-    for (name, (colour, line, width)), value, height in zip(
-        _CURVES.items(), values, [0.15, 0.4, 0.65, 0.9], strict=True
-    ):
-        ax.plot(across, curves[name], line, color=colour, linewidth=width)
-        ax.plot(here, value, "o", color=colour, markersize=8, zorder=3)
-        beside(
-            ax, 5, height, f"{name}\n{value:.1%}", "right", colour, in_layout=True, weight="bold"
-        )
     ax.set(xlim=(-5, 5), ylim=(-0.04, 1.06), ylabel="Score")
+    ax.plot([here, here], [0, 1], color=FAINT, linewidth=1.2)
+    for name, (colour, line, width) in _CURVES.items():
+        ax.plot(across, curves[name], line, color=colour, linewidth=width)
+        value = np.interp(chosen, prevalences, curves[name])
+        ax.plot(here, value, "o", color=colour, markersize=8, zorder=3)
+    label_lines(ax, across[-1], [(curves[name][-1], name, _CURVES[name][0]) for name in _CURVES])
     ax.set_xlabel("Prevalence (stretched at both ends)")
     ax.set_xticks(logit(_PREVALENCE_TICKS), [f"{tick:.0%}" for tick in _PREVALENCE_TICKS])
     ax.set_yticks([0, 0.5, 1], ["0%", "50%", "100%"])

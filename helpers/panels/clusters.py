@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -19,6 +19,7 @@ from helpers.panels.panel import Panel
 from helpers.plots.clusters import BETWEEN, WITHIN, cluster_colour, dunn_spans, points, span_length
 from helpers.plots.labels import apart, beside
 from helpers.plots.marks import FAINT, as_one_line, boxes
+from helpers.plots.pictures import is_narrow
 from helpers.plots.style import BASELINE, CLASSES, TRUTH
 from helpers.text.wording import counted, listed
 
@@ -57,19 +58,23 @@ class Clustering(NamedTuple):
     X: np.ndarray
     labels: np.ndarray
     indices: pd.Series
+    algorithm: str
+    alike: list[str]  # the other algorithms that find these very clusters
 
     def reading(self) -> str:
         found = self.indices
         crosses = " (the crosses)" if found["noise_share"] else ""
+        others = listed(self.alike, quote="")
+        same = f" Here {self.algorithm} finds the same clusters as {others}." if self.alike else ""
         return (
             f"{counted(self.labels.max() + 1, 'cluster')}, with {found['noise_share']:.0%} of the "
             f"points left out as noise{crosses}. WSS {found['wss']:.0f}; silhouette "
             f"{found['silhouette']:.2f}; Dunn's index {found['dunn']:.2f}, from a gap of "
-            f"{found['separation']:.2f} and a diameter of {found['diameter']:.2f}."
+            f"{found['separation']:.2f} and a diameter of {found['diameter']:.2f}.{same}"
         )
 
 
-def _clustered(X: np.ndarray, algorithm: str, k: int) -> Clustering:
+def _labels(X: np.ndarray, algorithm: str, k: int) -> np.ndarray:
     if algorithm == "k-means":
         model = KMeans(k, n_init=3, random_state=1)
     elif algorithm == "DBSCAN":
@@ -79,7 +84,13 @@ def _clustered(X: np.ndarray, algorithm: str, k: int) -> Clustering:
     labels = model.fit_predict(X)
     # Numbered in the order of the rows, so that colours stay put as the controls move.
     labels[labels != NOISE] = pd.factorize(labels[labels != NOISE])[0]
-    return Clustering(X, labels, cluster_indices(X, labels))
+    return labels
+
+
+def _clustered(X: np.ndarray, algorithm: str, k: int, rivals: Sequence[str] = ()) -> Clustering:
+    labels = _labels(X, algorithm, k)
+    alike = [name for name in rivals if name != algorithm and all(_labels(X, name, k) == labels)]
+    return Clustering(X, labels, cluster_indices(X, labels), algorithm, alike)
 
 
 class ChoiceOfK(NamedTuple):
@@ -128,12 +139,12 @@ def choose_k_panel() -> Panel:
         )
 
     controls = {"k": Slider("k", KS, 2), "shape": Choice("Shape", SHAPES, "blobs"), "seed": SEED}
-    ratios = [10, 8, 13]
-    return Panel(controls, choice_of_k, draw, describe, columns=3, height=3.3, width_ratios=ratios)
+    shape: dict[str, Any] = {"height": 3.3, "width_ratios": [10, 8, 13], "stacked": (3, 2, 2.7)}
+    return Panel(controls, choice_of_k, draw, describe, columns=3, **shape)
 
 
 def clustering_of(algorithm: str, shape: str, k: int, seed: int) -> Clustering:
-    return _clustered(simulated_points(shape, seed)[0], algorithm, k)
+    return _clustered(simulated_points(shape, seed)[0], algorithm, k, ALGORITHMS)
 
 
 class Attempt(NamedTuple):
@@ -151,7 +162,7 @@ def attempt(algorithm: str, shape: str, k: int, seed: int) -> Attempt:
 @WebFrames(k=(2, 3, 4, 5)).seeds_at(algorithm=("k-means", "Ward", "single linkage", "DBSCAN"))
 def algorithm_panel() -> Panel:
     def draw(run: Attempt, left: Axes, right: Axes) -> None:
-        (X, labels, indices), (width, height) = run.found, _REACH[run.shape]
+        (X, labels, indices, *_), (width, height) = run.found, _REACH[run.shape]
         _fix_frame(left, -width, width, height + _ROOM_FOR_WORDS)
         _draw_points_with_dunn(left, X, labels)
         X, labels = X[labels != NOISE], labels[labels != NOISE]
@@ -161,7 +172,8 @@ def algorithm_panel() -> Panel:
         right.set_title(f"Silhouette {indices['silhouette']:z.2f}, WSS {indices['wss']:.0f}")
 
     def describe(run: Attempt) -> str:
-        return run.found.reading()
+        own_k = " DBSCAN finds the number of clusters itself, so k has no effect."
+        return run.found.reading() + own_k * (run.found.algorithm == "DBSCAN")
 
     controls = {
         "algorithm": Choice("Algorithm", ALGORITHMS, "k-means"),
@@ -169,14 +181,15 @@ def algorithm_panel() -> Panel:
         "k": Slider("k (not for DBSCAN)", KS[1:], 2),
         "seed": SEED,
     }
-    return Panel(controls, attempt, draw, describe, columns=2, height=3.9, width_ratios=[3, 2])
+    shape: dict[str, Any] = {"height": 3.9, "width_ratios": [3, 2], "stacked": (3.7, 2.4)}
+    return Panel(controls, attempt, draw, describe, columns=2, **shape)
 
 
 @cache
 def with_outlier(distance: int, algorithm: str, seed: int) -> Clustering:
     """The three blobs, and one more point this far to the right of the right-hand blob's centre."""
     X = np.vstack([simulated_points("blobs", seed)[0], _BLOB_CENTRES[1] + [distance, 0]])
-    return _clustered(X, algorithm, 3)
+    return _clustered(X, algorithm, 3, ALGORITHMS)
 
 
 @WebFrames().seeds_at(distance=[14])
@@ -191,11 +204,12 @@ def outlier_panel() -> Panel:
             shown = [now] if now is before else runs
             return " → ".join(format(run.indices[index], form) for run in shown)
 
-        _fix_frame(ax, -4.6, 18.2, 4 + _ROOM_FOR_WORDS)
+        _fix_frame(ax, -4.6, 18.2, 4 + _ROOM_FOR_WORDS * (3 if is_narrow(ax) else 1))
         _draw_points_with_dunn(ax, now.X, now.labels)
         _draw_outlier_track(ax, _BLOB_CENTRES[1], now.X[-1], _FURTHEST)
+        gap = "\n" if is_narrow(ax) else "  "
         ax.set_title(
-            f"WSS {change('wss', '.0f')},  silhouette {change('silhouette', '.2f')},  "
+            f"WSS {change('wss', '.0f')},{gap}silhouette {change('silhouette', '.2f')},  "
             f"Dunn {change('dunn', '.2f')}"
         )
 
@@ -207,7 +221,7 @@ def outlier_panel() -> Panel:
         "algorithm": Choice("Algorithm", ALGORITHMS, "k-means"),
         "seed": SEED,
     }
-    return Panel(controls, compute, draw, describe, height=4.1)
+    return Panel(controls, compute, draw, describe, height=4.1, stacked=[3])
 
 
 def _fix_frame(ax: Axes, left: float, right: float, height: float) -> None:
@@ -219,7 +233,9 @@ def _fix_frame(ax: Axes, left: float, right: float, height: float) -> None:
 def _draw_points_with_dunn(ax: Axes, X: np.ndarray, labels: np.ndarray) -> None:
     """Dunn's two distances are named along the top and the bottom. Set the limits first."""
     (left, right), (bottom, top) = ax.get_xlim(), ax.get_ylim()
-    points(ax, X, labels, size=5)
+    crowded = is_narrow(ax) and right > _FURTHEST
+    points(ax, X, labels, size=3 if crowded else 5)
+    half = _HALF_A_LABEL * (1.8 if crowded else 1.1 if is_narrow(ax) else 1)
     kept = labels != NOISE
     widest, nearest = dunn_spans(ax, X[kept], labels[kept])
     for pair, name, colour, edge, where in (
@@ -227,7 +243,7 @@ def _draw_points_with_dunn(ax: Axes, X: np.ndarray, labels: np.ndarray) -> None:
         (nearest, "smallest gap", BETWEEN, bottom, "above"),
     ):
         x, y = pair.mean(axis=0)
-        place = np.clip(x, left + _HALF_A_LABEL, right - _HALF_A_LABEL)
+        place = np.clip(x, left + half, right - half)
         ax.plot([x, place], [y, 0.9 * edge], ":", color=colour, linewidth=1, zorder=1)
         words = f"{name} {span_length(pair):.2f}"
         beside(ax, place, edge, words, where, colour, gap=2, backed=True, weight="bold")

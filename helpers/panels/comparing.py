@@ -15,6 +15,7 @@ from helpers.panels.panel import Panel
 from helpers.plots.comparing import gap_intervals
 from helpers.plots.labels import beside
 from helpers.plots.marks import FAINT, arrowheads, boxes, key
+from helpers.plots.pictures import is_narrow
 from helpers.plots.seeds import Limits
 from helpers.plots.style import BASELINE, TRUTH, VALIDATION
 from helpers.population import clinic
@@ -89,7 +90,7 @@ def _draw_scores_against_truths(
 ) -> None:
     score, truth = scores[winner], truths[winner]
     ax.plot([0, 1], [0, 1], "--", color=BASELINE, linewidth=1.2)
-    start = max(across[0], up[0]) + 0.04 * (up[1] - up[0])
+    start = max(across[0], up[0]) + (0.07 if is_narrow(ax) else 0.04) * (up[1] - up[0])
     beside(ax, start, start, "score = truth", "right", BASELINE)
     ax.plot(scores, truths, "o", color=VALIDATION, alpha=0.8, markersize=7)
     ax.plot([truth, score], [truth, truth], color=TRUTH, linewidth=2)

@@ -15,6 +15,7 @@ from helpers.panels.controls import Choice, Slider
 from helpers.panels.panel import Panel
 from helpers.plots import BASELINE, CLASSES, TEST, TRAIN, TRUTH, boxes, key
 from helpers.plots.labels import beside, label_lines
+from helpers.plots.pictures import is_narrow, wrapped
 from helpers.tables import load
 
 # Rows are the hours of 2011, counted from 0.
@@ -88,7 +89,7 @@ def _month_axis(ax: Axes, labelled: bool = True) -> None:
     """An axis of days, with each month's name at its first day."""
     ax.set_xticks(_MONTH_STARTS[:-1], _MONTHS[:-1].month_name().str[:3])
     ax.set_xlim(0, 365)
-    ax.tick_params(labelbottom=labelled)
+    ax.tick_params("x", labelbottom=labelled, labelsize=10 if is_narrow(ax) else 11)
 
 
 class Horizons(NamedTuple):
@@ -121,11 +122,13 @@ def _draw_horizons(ax: Axes, run: Horizons) -> None:
     # Logarithms, or the naive forecast would squeeze the other two together.
     heights = {name: np.log2(maes) for name, maes in run.maes.items()}
     ax.set_yticks(np.log2([25, 50, 100, 200]), ["25", "50", "100", "200"])
-    ax.set(xlim=(-0.4, last + 0.2), ylim=np.log2([19, 270]))
+    left, right = (-0.6, last + 0.45) if is_narrow(ax) else (-0.4, last + 0.2)
+    ax.set(xlim=(left, right), ylim=np.log2([19, 270]))
     ax.set(xlabel="Horizon in hours (the steps are not equal)", ylabel="MAE (doubling steps)")
     for name, line in heights.items():
         ax.plot(line, "--" if name == "seasonal naive" else ".-", color=_COLOURS[name])
-    label_lines(ax, last + 0.2, [(heights[n][-1], n, colour) for n, colour in _COLOURS.items()])
+    names = {name: wrapped(name, 9) if is_narrow(ax) else name for name in _COLOURS}
+    label_lines(ax, right, [(heights[n][-1], names[n], colour) for n, colour in _COLOURS.items()])
     name, mae = run.chosen.model, run.chosen.errors.mean()
     ax.plot(place, np.log2(mae), "o", color=_COLOURS[name], markersize=10)
     where = "below" if name == "lag model" else "above"

@@ -19,6 +19,7 @@ from helpers.panels.material import FixedSplits, Material, Scores, own_material
 from helpers.panels.panel import Panel
 from helpers.plots.labels import TEST_INK, beside, short_name
 from helpers.plots.marks import arrowheads, boxes, dots, key
+from helpers.plots.pictures import is_narrow
 from helpers.plots.seeds import ACCURACY, Limits, among_seeds, score_axis
 from helpers.plots.style import BASELINE, CLASSES, TEST, TRAIN, TRUTH
 from helpers.population import ClassPopulation, clinic, wavy_boundary
@@ -272,4 +273,8 @@ def _misses_by_seed(ax: Axes, misses: pd.Series, seed: int) -> None:
     highest = 15 * max(np.ceil(misses.max() / 15), 1)
     among_seeds(ax, misses, seed, str(misses[seed]), (0, highest))
     ax.plot(ax.get_xlim(), [5, 5], "--", color=BASELINE, linewidth=1.2)
-    ax.set(yticks=sorted({5, *np.linspace(0, highest, 4)}), ylabel="Misses (dashed: 5 in 100)")
+    lowest = {5} if is_narrow(ax) and highest > 30 else {0, 5}  # 0 would touch 5
+    ax.set(
+        yticks=sorted({*lowest, *np.linspace(0, highest, 4)[1:]}),
+        ylabel="Misses (dashed: 5 in 100)",
+    )

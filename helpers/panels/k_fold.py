@@ -15,9 +15,10 @@ from helpers.panels.controls import FOLDS, SEED, Slider, Toggle, WebFrames
 from helpers.panels.datasets import penguins_and_tree, small_tree
 from helpers.panels.material import FixedSplits, Material, Scores, own_material
 from helpers.panels.panel import Panel
-from helpers.plots.folds import band_axis, fold_centres, fold_map
+from helpers.plots.folds import band_axis, fold_centres, fold_map, number_bands
 from helpers.plots.labels import TEST_INK, beside, label_lines, stamps
-from helpers.plots.marks import boxes, dots, key
+from helpers.plots.marks import boxes, dots, key, some_numbers
+from helpers.plots.pictures import is_narrow, wrapped
 from helpers.plots.seeds import ACCURACY, PALE, Limits, padded, score_axis
 from helpers.plots.style import BASELINE, CLASSES, TEST, TRUTH
 from helpers.population import clinic
@@ -110,7 +111,9 @@ def glass_test_rows(folds: int, seed: int, stratify: bool) -> pd.DataFrame:
     splits = _folds_of(codes, folds, seed, True, stratify).splits
     counts = np.transpose([np.bincount(codes[test], minlength=len(names)) for _, test in splits])
     order = np.argsort(-counts.sum(axis=1), kind="stable")
-    return pd.DataFrame(counts[order], names[order])
+    table = pd.DataFrame(counts[order], names[order])
+    table.attrs["stratified"] = stratify
+    return table
 
 
 @WebFrames().seeds_at(folds=(9, 10), stratify=(False, True))
@@ -130,6 +133,8 @@ def rare_class_panel() -> Panel:
             f"The {rarest.sum()} {rarest.name} rows are in {counted((rarest > 0).sum(), 'fold')}, "
             f"with at most {rarest.max()} in one fold. At least one class is "
             f"missing from {gaps} of the {len(rarest)} test folds."
+        ) + counts.attrs["stratified"] * (
+            " Stratifying fixes these counts. The seed changes only which rows fill them."
         )
 
     controls = {"folds": FOLDS, "seed": SEED, "stratify": Toggle("Stratify", False)}
@@ -176,7 +181,7 @@ def final_model_panel() -> Panel:
 
     rows = Slider("Patients", (50, 100, 200, 400, 800), 200)
     controls = {"folds": FOLDS, "seed": SEED, "rows": rows}
-    return Panel(controls, estimate_and_truth, draw, describe, height=3.9)
+    return Panel(controls, estimate_and_truth, draw, describe, height=3.9, stacked=[4.7])
 
 
 def _round_scores(
@@ -187,6 +192,10 @@ def _round_scores(
     band_axis(ax)
     left, right = padded(limits, 0.06, 0.06)
     ax.set_xlim(left, right)
+    if is_narrow(ax):  # the bands are above, so they cannot say which round is which
+        ax.set(xlim=(left - 0.06 * (right - left), right), ylabel="Round")
+        ax.spines["bottom"].set_bounds(left, right)
+        number_bands(ax, left - 0.03 * (right - left), k)
     score_axis(ax.xaxis, metric, ticks=4)
     boxes(ax, pooled, bands - 0.004, scores - pooled, 0.008, TEST)
     ax.plot([pooled, pooled], [-0.02, 1], color=TRUTH, linewidth=1.2, linestyle="--")
@@ -209,6 +218,9 @@ def _classes_by_fold(ax: Axes, counts: pd.DataFrame) -> None:
     classes, k = counts.shape
     ax.set(xlim=(0, 1), ylim=(classes - 0.5, -1.3), xticks=[], xlabel="Test rows in each fold")
     names = [f"{name} ({rows})" for name, rows in counts.sum(axis=1).items()]
+    size, folds = 14 if k <= 12 else 12, np.arange(1, k + 1)
+    if is_narrow(ax):
+        names, size, folds = [wrapped(n, 15) for n in names], size - 2, some_numbers(k, 12)
     ax.set_yticks([-0.9, *range(classes)], ["fold", *names])
     ax.tick_params(left=False)
     ax.spines[["left", "bottom"]].set_visible(False)
@@ -217,8 +229,8 @@ def _classes_by_fold(ax: Axes, counts: pd.DataFrame) -> None:
     colours = np.where(rows > 0, np.where(last, TEST, PALE), np.where(last, CLASSES[0], "#E7D3DD"))
     boxes(ax, fold / k + 0.003, line - 0.45, 1 / k - 0.006, 0.9, colours)
     inks = np.where(rows > 0, TRUTH, np.where(last, "#FFFFFF", CLASSES[0]))
-    stamps(ax, (fold + 0.5) / k, line, [n or "×" for n in rows], inks, 14 if k <= 12 else 12)
-    stamps(ax, fold_centres(k), -0.9, range(1, k + 1), BASELINE)
+    stamps(ax, (fold + 0.5) / k, line, [n or "×" for n in rows], inks, size)
+    stamps(ax, fold_centres(k)[folds - 1], -0.9, folds, BASELINE)
 
 
 def _scores_and_truths(
@@ -234,7 +246,8 @@ def _scores_and_truths(
     A score beyond `limits` is drawn there, as a triangle.
     """
     k, places, best = len(fold_scores), fold_centres(len(fold_scores)), fold_scores.argmax()
-    ax.set(xlim=(0, 1.27), ylim=padded(limits, 0.13, 0.13), xticks=[], xlabel="Round")
+    ax.set(xlim=(0, 1 if is_narrow(ax) else 1.27), ylim=padded(limits, 0.13, 0.13))
+    ax.set(xticks=[], xlabel="Round")
     ax.spines["bottom"].set_visible(False)
     score_axis(ax.yaxis, ACCURACY, ticks=6)
     shown, truths = fold_scores.clip(*limits), fold_truths.clip(*limits)
@@ -247,21 +260,22 @@ def _scores_and_truths(
     ax.plot(*ties, color=BASELINE, linewidth=1)
     _clipped(ax, right, fold_truths, limits, "D", color=TRUTH, markersize=6.5)
     _clipped(ax, left, fold_scores, limits, "o", color=TEST, markersize=10, mec=TRUTH, mew=0.7)
-    words = f"best: {fold_scores[best]:.0%}"
-    beside(ax, np.clip(left[best], 0.08, 0.92), shown[best], words, "above")
-    stamps(ax, places, padded(limits, 0.09)[0], range(1, k + 1), TRUTH)
-    lines = [
-        (estimate, f"cross-validation's\nestimate {estimate:.1%}", TEST_INK),
-        (final_truth, f"the final model's\ntruth {final_truth:.1%}", TRUTH),
-    ]
-    label_lines(ax, 1, lines)
-    key(
-        ax,
-        {
-            "the round's score on its test fold": (TEST, "o"),
-            "its model's true accuracy": (TRUTH, "D"),
-        },
-    )
+    words, edge = f"best: {fold_scores[best]:.0%}", 0.14 if is_narrow(ax) else 0.08
+    beside(ax, np.clip(left[best], edge, 1 - edge), shown[best], words, "above")
+    rounds = some_numbers(k, 12 if is_narrow(ax) else k)
+    stamps(ax, places[rounds - 1], padded(limits, 0.09)[0], rounds, TRUTH)
+    entries = {
+        "the round's score on its test fold": (TEST, "o"),
+        "its model's true accuracy": (TRUTH, "D"),
+    }
+    names = "cross-validation's\nestimate ", "the final model's\ntruth "
+    if is_narrow(ax):  # the names go in the key, to leave the width to the rounds
+        looks = (TEST_INK, "--"), (TRUTH, "-")
+        entries |= {" ".join(n.split()): look for n, look in zip(names, looks, strict=True)}
+        names = "", ""
+    lines = zip((estimate, final_truth), names, (TEST_INK, TRUTH), strict=True)
+    label_lines(ax, 1, [(value, f"{name}{value:.1%}", colour) for value, name, colour in lines])
+    key(ax, entries)
 
 
 def _clipped(

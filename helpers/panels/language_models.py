@@ -179,7 +179,8 @@ def judge_panel() -> Panel:
             low, high = np.percentile(scores, [2.5, 97.5])
             boxes(ax, low, row - 0.1, high - low, 0.2, colours[row])
             ax.plot(scores[0], row, "o", color=TRUTH, markeredgecolor="white", markersize=9)
-            ax.text(0.21, row - 0.2, f"{name}: RMSE {errors[row]:.1f} points")
+            words = f"{name}: RMSE {errors[row]:.1f} points"
+            beside(ax, 0.21, row - 0.2, words, "right", gap=0, va="baseline", backed=True)
         ax.plot([run.truth] * 2, [-0.55, 2.4], "--", color=TRUTH, linewidth=1.2)
         ax.text(run.truth, -0.6, f"true accuracy, {run.truth:.0%}", ha="center")
         ax.set(xlim=(0.2, 1), ylim=(2.4, -0.85), yticks=[], xlabel="Estimate of smol's accuracy")

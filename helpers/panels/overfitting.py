@@ -16,6 +16,7 @@ from helpers.panels.panel import Panel
 from helpers.plots.labels import TEST_INK, beside, label_lines
 from helpers.plots.marks import boxes, dots, key
 from helpers.plots.overfitting import ACROSS, faint_lines, fitted_curve
+from helpers.plots.pictures import is_narrow
 from helpers.plots.style import BASELINE, CLASSES, TEST, TRAIN, TRUTH
 from helpers.population import CurvePopulation, wavy_boundary
 
@@ -244,12 +245,12 @@ def _boundary(ax: Axes, X: np.ndarray, y: np.ndarray, regions: np.ndarray) -> No
 def _errors_by_degree(ax: Axes, errors: np.ndarray, degree: int, floor: float) -> None:
     """`errors` has a (training, test) row for each degree."""
     _errors_by_complexity(ax, errors, degree, floor, _RMSE_TICKS, _rmse_text)
-    ax.set(xlabel="Degree (shaded: shown on the left)", ylabel="RMSE (units of y)")
+    ax.set(xlabel="Degree (shaded: the one chosen)", ylabel="RMSE (units of y)")
 
 
 def _errors_by_depth(ax: Axes, errors: np.ndarray, depth: int, floor: float) -> None:
     _errors_by_complexity(ax, errors, depth, floor, _ERROR_RATE_TICKS, "{:.0%}".format)
-    ax.set(xlabel="Depth (shaded: shown on the left)", ylabel="Error rate")
+    ax.set(xlabel="Depth (shaded: the one chosen)", ylabel="Error rate")
 
 
 def _errors_by_rows(
@@ -288,7 +289,8 @@ def _two_errors(
 ) -> None:
     """An error above the last tick is drawn there, as a triangle."""
     highest, room = max(ticks), 0.035 * (places[-1] - places[0])
-    ax.set_ylim(-0.14 * highest, 1.16 * highest)
+    below, above = (0.2, 0.2) if is_narrow(ax) else (0.14, 0.16)  # room for the numbers
+    ax.set_ylim(-below * highest, (1 + above) * highest)
     ax.set_yticks(list(ticks), list(ticks.values()))
     ax.plot([places[0] - room, places[-1] + room], [floor] * 2, ":", color=BASELINE)
     shown = np.minimum(errors, highest)

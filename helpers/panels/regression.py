@@ -13,7 +13,7 @@ from helpers.evaluation import Evaluation, evaluate, evaluate_predictions
 from helpers.panels.controls import FOLDS, SEED, SEEDS, Slider, WebFrames
 from helpers.panels.material import folds_for, own_material
 from helpers.panels.panel import Panel
-from helpers.plots.labels import amount, apart, beside, in_full, shortened
+from helpers.plots.labels import DIGIT_SPACE, amount, apart, beside, in_full, shortened
 from helpers.plots.marks import FAINT, arrowheads, as_one_line, boxes, key, round_bars
 from helpers.plots.regression import WORST, room_for, row_dots
 from helpers.plots.seeds import Limits
@@ -182,7 +182,8 @@ def _panel_of_rounds(
         )
 
     controls = {"folds": fold_counts, "seed": SEED}
-    return Panel(controls, compute, draw, describe, columns=3, width_ratios=[10, 9, 11])
+    shape: dict[str, Any] = {"width_ratios": [10, 9, 11], "stacked": (2.7, 2.3, 2.7)}
+    return Panel(controls, compute, draw, describe, columns=3, **shape)
 
 
 def _draw_distorted_predictions(
@@ -207,6 +208,8 @@ def _draw_distorted_predictions(
         right.plot([8, 92], [size, size], line, color=colour)
         beside(right, 92, height, f"{name} {size:.1f}", "right", colour, gap=3, weight="bold")
     right.set(xlim=(7, 132), ylim=(0, top), xticks=[10, 50, 90], yticks=np.linspace(0, top, 5))
+    # A panel is laid out once, so the ticks keep room for three digits.
+    right.yaxis.set_major_formatter(lambda minutes, _: f"{minutes:.0f}".rjust(3, DIGIT_SPACE))
     right.set(xlabel="Actual (minutes)", ylabel="Size of the error (minutes)")
 
 

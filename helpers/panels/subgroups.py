@@ -18,6 +18,7 @@ from helpers.evaluation import wilson_interval
 from helpers.panels.controls import SEED, Choice, Slider, Toggle, WebFrames
 from helpers.panels.panel import Panel
 from helpers.plots import BASELINE, CLASSES, TEST, TRUTH, boxes, key
+from helpers.plots.pictures import is_narrow
 from helpers.population import clinic
 from helpers.text.wording import counted, listed
 
@@ -72,14 +73,16 @@ def worst_subgroup_panel() -> Panel:
         ax.set_ylim(max(run.truths.min() - reach, 0), min(_USUAL_ACCURACY + reach, 1.02))
         ax.locator_params(axis="y", nbins=6, steps=[1, 2, 5, 10])
         ax.set(xlim=(0.4, len(places) + 0.6), ylabel="Accuracy")
-        ax.set(xticks=places[:: 1 + len(places) // 21], xlabel="Subgroups, lowest score first")
+        step = 1 + (len(places) - 1) // (10 if is_narrow(ax) else 20)
+        ax.set(xticks=places[::step], xlabel="Subgroups, lowest score first")
         ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
         ax.set_title(
             f"The lowest score is {run.scores[0]:.0%}, where the truth is {run.truths[0]:.0%}"
         )
         entries = {"score and interval": (TEST, "o"), "truth": (TRUTH, "-")}
         alarm = {"warning: the whole interval is below 80%": (CLASSES[0], "v")}
-        key(ax, entries | alarm if run.alarms.any() else entries)
+        # A narrow key takes more lines with the warning, and the layout is fixed once.
+        key(ax, entries | alarm if run.alarms.any() or is_narrow(ax) else entries)
 
     def describe(run: SubgroupScores) -> str:
         weak = run.truths < _USUAL_ACCURACY
@@ -132,19 +135,24 @@ def parity_panel() -> Panel:
         for name, row, colour, offset in zip("AB", rates, CLASSES, (-0.37, 0.02), strict=False):
             boxes(ax, np.arange(3) + offset, 0, 0.35, row, colour)
             for place, rate in enumerate(row):
-                ax.text(place + offset + 0.175, rate + 0.025, f"{name}: {rate:.1%}", ha="center")
-        ax.set(xlim=(-0.5, 2.5), ylim=(0, 1.12), yticks=[0, 0.5, 1], ylabel="Rate")
+                words = f"{name}\n{rate:.1%}" if is_narrow(ax) else f"{name}: {rate:.1%}"
+                ax.text(place + offset + 0.175, rate + 0.025, words, ha="center")
+        ax.set(xlim=(-0.5, 2.5), ylim=(0, 1.2 if is_narrow(ax) else 1.12))
+        ax.set(yticks=[0, 0.5, 1], ylabel="Rate")
         ax.set_xticks(range(3), _RATES)
         ax.yaxis.set_major_formatter(PercentFormatter(1))
         differing = listed(unequal(rates), quote="")
         ax.set_title(f"The subgroups differ in {differing}" if differing else "All three are equal")
 
     def describe(rates: np.ndarray) -> str:
-        return " ".join(
+        sentences = [
             f"Subgroup {name} has a TP rate of {tp_rate:.1%}, an FP rate of {fp_rate:.1%} and a "
             f"precision of {precision:.1%}."
             for name, (tp_rate, fp_rate, precision) in zip("AB", rates, strict=True)
-        )
+        ]
+        if not unequal(rates):
+            sentences.append("The prevalences are equal, so both choices give these rates.")
+        return " ".join(sentences)
 
     controls = {
         "equal": Choice("Make equal", ("TP and FP rates", "precision"), "TP and FP rates"),
@@ -205,6 +213,7 @@ class ShiftEstimates(NamedTuple):
     effective_rows: float
     estimates: dict[str, float]
     truth: float
+    size: int
 
 
 def shift_estimates(kind: str, size: int, seed: int) -> ShiftEstimates:
@@ -230,6 +239,7 @@ def shift_estimates(kind: str, size: int, seed: int) -> ShiftEstimates:
         weights.sum() ** 2 / np.sum(weights**2),
         estimates,
         shifted.true_accuracy(model),
+        size,
     )
 
 
@@ -276,7 +286,7 @@ def shift_panel() -> Panel:
             f"now {run.truth:.1%}. The old rows say {old:.1%}; reweighted by features, "
             f"{by_features:.1%} (effective sample size {run.effective_rows:,.0f}); "
             f"by class, {by_class:.1%}."
-        )
+        ) + ("" if run.size else " At size 0 nothing has shifted, so the kind has no effect.")
 
     controls = {
         "kind": Choice("Shift in the", _SHIFTS, "mix"),

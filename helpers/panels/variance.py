@@ -292,6 +292,6 @@ def _draw_intervals_and_truths(
     for chosen, colour in (held, TEST_INK), (~held, _WRONG):
         arrowheads(ax, samples[chosen, None], points[chosen], colour, size=7)
     ax.plot([-1, count + 1], [0, 0], color=TRUTH, linewidth=1.2)
-    beside(ax, count, 0, "truth", "right")
+    beside(ax, count, 0, "truth", "right", in_layout=True)
     holds = {"contains the truth": (TEST, "box")} if held.any() else {}
     key(ax, holds | ({} if held.all() else {"does not contain it": (_WRONG, "x")}))

@@ -6,6 +6,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from helpers.plots.marks import arrowheads, boxes, key
+from helpers.plots.pictures import is_narrow
 from helpers.plots.style import BASELINE, CLASSES, TEST, TRUTH, literal
 
 
@@ -19,7 +20,8 @@ def gap_intervals(
     # Whole points only: a label such as −2.5 would push the axis title out of the fixed layout.
     ax.yaxis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10], integer=True))
     entries = {"cannot tell": (TEST, "box"), meaning: (colour, "box"), "no gap": (TRUTH, "-")}
-    key(ax, entries | {"true gap": (TRUTH, "--")} if true_gap else entries)
+    columns = 2 if is_narrow(ax) else 4  # so that three entries take the room of four
+    key(ax, entries | {"true gap": (TRUTH, "--")} if true_gap else entries, columns)
 
 
 def sorted_intervals(

@@ -6,7 +6,8 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from helpers.plots.labels import short_name, stamps
-from helpers.plots.marks import boxes, key
+from helpers.plots.marks import boxes, key, some_numbers
+from helpers.plots.pictures import is_narrow
 from helpers.plots.style import CLASSES, TEST, TRAIN, TRUTH
 
 _CLASS_STRIP = 0.13  # the share of the height that shows the rows' classes
@@ -23,7 +24,7 @@ def fold_map(ax: Axes, fold_of_row: np.ndarray, labels: np.ndarray | pd.Categori
     boxes(ax, 0, (np.arange(k) + 0.08) / k, rows, 0.84 / k, TRAIN)
     starts, lengths = _runs(fold_of_row)
     boxes(ax, starts, (fold_of_row[starts] + 0.08) / k, lengths, 0.84 / k, TEST)
-    stamps(ax, -0.03 * rows, fold_centres(k), range(1, k + 1), TRUTH, _digit_size(k))
+    number_bands(ax, -0.03 * rows, k)
     roles = {"training rows": (TRAIN, "box"), "test rows": (TEST, "box")}
     entries = roles | _class_strip(ax, labels)
     key(ax, entries, columns=4)
@@ -49,8 +50,9 @@ def fold_centres(k: int) -> np.ndarray:
     return (np.arange(k) + 0.5) / k
 
 
-def _digit_size(k: int) -> float:
-    return min(12, 180 / k)
+def number_bands(ax: Axes, x: float, k: int) -> None:
+    rounds = some_numbers(k, 10 if is_narrow(ax) else k)
+    stamps(ax, x, fold_centres(k)[rounds - 1], rounds, TRUTH, min(12, 180 / len(rounds)))
 
 
 def _runs(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

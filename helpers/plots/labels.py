@@ -13,12 +13,13 @@ from matplotlib.ticker import EngFormatter
 from matplotlib.transforms import Affine2D, IdentityTransform, offset_copy
 from numpy.typing import ArrayLike
 
+from helpers.plots.pictures import is_narrow
 from helpers.plots.style import TRUTH, literal
 
 # The test rows' orange, dark enough to be read as text.
 TEST_INK = "#9A6200"
 DIGIT_SPACE = "\N{FIGURE SPACE}"  # as wide as a digit
-_LINE_HEIGHT = 0.075  # of an Axes' height
+_LINE_HEIGHT, _NARROW_LINE_HEIGHT = 0.075, 0.095  # of an Axes' height
 _BACKING = {"facecolor": "white", "alpha": 0.8, "linewidth": 0, "pad": 1}
 
 
@@ -63,7 +64,8 @@ def apart(heights: ArrayLike, room: ArrayLike, bottom: float, top: float) -> np.
 def label_lines(ax: Axes, x: float, lines: Sequence[tuple[float, str, str]]) -> None:
     """Each (height, words, colour) to the right of `x`, kept apart. Set the limits first."""
     bottom, top = ax.get_ylim()
-    room = [(words.count("\n") + 1) * _LINE_HEIGHT * (top - bottom) for _, words, _ in lines]
+    line = (_NARROW_LINE_HEIGHT if is_narrow(ax) else _LINE_HEIGHT) * (top - bottom)
+    room = [(words.count("\n") + 1) * line for _, words, _ in lines]
     heights = apart([height for height, _, _ in lines], room, bottom, top)
     for height, (_, words, colour) in zip(heights, lines, strict=True):
         beside(ax, x, height, words, "right", colour, in_layout=True)
@@ -82,6 +84,8 @@ def stamps(
         transform=IdentityTransform(),
         facecolors=colour,
         linewidths=0,
+        clip_on=False,
+        in_layout=False,
     )
     ax.add_collection(collection, autolim=False)
 

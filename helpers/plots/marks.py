@@ -94,8 +94,12 @@ def round_bars(ax: Axes, scores: np.ndarray, colours: Any = TEST) -> None:
     """An upright bar for each round, above its number."""
     rounds = len(scores)
     boxes(ax, np.arange(rounds) + 0.6, 0, 0.8, scores, colours)
-    ticks = range(1, rounds + 1) if rounds <= 10 else [1, *range(5, rounds + 1, 5)]
-    ax.set(xlim=(0.4, rounds + 0.6), xticks=ticks, xlabel="Round")
+    ax.set(xlim=(0.4, rounds + 0.6), xticks=some_numbers(rounds), xlabel="Round")
+
+
+def some_numbers(count: int, most: int = 10) -> np.ndarray:
+    """From 1 to `count`; or, if there is no room for so many, 1 and every fifth."""
+    return np.arange(1, count + 1) if count <= most else np.r_[1, 5 : count + 1 : 5]
 
 
 def arrowheads(ax: Axes, x: ArrayLike, y: ArrayLike, colour: Any, size: float = 9) -> None:

@@ -2,10 +2,12 @@
 
 import inspect
 import os
+import re
 import struct
 import zlib
 from collections.abc import Sequence
-from textwrap import fill, wrap
+from functools import partial
+from textwrap import wrap
 from typing import Any, TypeVar
 
 import numpy as np
@@ -13,7 +15,6 @@ from IPython.display import display
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.text import Text
 from matplotlib.transforms import blended_transform_factory, offset_copy
 from PIL import Image
@@ -27,8 +28,8 @@ SHOWN_WIDTH = 860  # CSS pixels: what a laptop has left beside JupyterLab's file
 NARROW_INCHES = 5.0
 NARROW = "HELDOUT_NARROW"  # with this in the environment, every figure is narrow
 NARROW_KEY = "heldout_narrow"  # where a saved output's metadata holds its narrow picture
-_STACKED_HEIGHT = 2.7
-_TITLE_LETTERS, _ACROSS_LETTERS, _UP_LETTERS = 44, 44, 24
+_STACKED_HEIGHT = 2.9
+_LETTERS_ACROSS, _LETTERS_UP_AN_INCH = 44, 8.5
 
 _Class = TypeVar("_Class", bound=type)
 
@@ -58,19 +59,21 @@ class NarrowAxes(CourseAxes):
     title_lines = 1
 
     def set_title(self, label: str, *arguments: Any, **options: Any) -> Text:
-        words = wrapped(label, _TITLE_LETTERS)
+        words = wrapped(label, _LETTERS_ACROSS)
         spare = "\n" * (self.title_lines - 1 - words.count("\n"))
         title = super().set_title(spare + words, *arguments, **options)
         edge = blended_transform_factory(self.figure.transSubfigure, self.transAxes)
-        title.set_transform(offset_copy(edge, self.get_figure(root=True), 4, 8, "points"))
+        title.set_transform(offset_copy(edge, self.get_figure(root=True), 7, 8, "points"))
         return title
 
     def set_xlabel(self, xlabel: str, *arguments: Any, **options: Any) -> Text:
-        return super().set_xlabel(wrapped(xlabel, _ACROSS_LETTERS), *arguments, **options)
+        return super().set_xlabel(wrapped(xlabel, _LETTERS_ACROSS), *arguments, **options)
 
     def set_ylabel(self, ylabel: str, *arguments: Any, **options: Any) -> Text:
+        inches = self.figure.bbox.height / self.figure.dpi / len(self.figure.axes)
+        words = wrapped(ylabel, int(_LETTERS_UP_AN_INCH * inches))
         for ax in self.get_shared_y_axes().get_siblings(self):  # side by side, one label served
-            Axes.set_ylabel(ax, wrapped(ylabel, _UP_LETTERS), *arguments, **options)
+            Axes.set_ylabel(ax, words, *arguments, **options)
         return self.yaxis.label
 
 
@@ -79,13 +82,13 @@ def is_narrow(ax: Axes) -> bool:
 
 
 def wrapped(words: str, letters: int) -> str:
-    """Where a line is longer than this, the fewest lines that fit, of about equal length."""
+    """Where a line is longer than this, two clauses that fit, or lines of about equal length."""
     if max(map(len, words.split("\n"))) <= letters:
         return words
-    lines = len(wrap(words, letters))
-    while len(wrap(words, letters - 1)) == lines:
-        letters -= 1
-    return fill(words, letters)
+    if clauses := re.fullmatch(f"(.{{1,{letters - 1}}}[,.:;]) +(.{{1,{letters}}})", words):
+        return "\n".join(clauses.groups())
+    lines = partial(wrap, words, break_long_words=False)
+    return "\n".join(min((lines(n) for n in range(1, letters + 1)), key=len))
 
 
 @_in_course_style
@@ -114,15 +117,14 @@ def figure(
     The `narrow` form, for a phone, has the same Axes in one column. `stacked` is their heights.
     """
     size, kind, grid = (WIDTH_INCHES, height), CourseAxes, (rows, columns)
-    if narrow := narrow or NARROW in os.environ:
+    if narrow or NARROW in os.environ:
         if stacked or columns > 1:
             options["height_ratios"] = stacked or [_STACKED_HEIGHT] * (rows * columns)
             options.pop("width_ratios", None)
             height = sum(options["height_ratios"])
         size, kind, grid = (NARROW_INCHES, height + 0.4), NarrowAxes, (rows * columns, 1)
     options["subplot_kw"] = {"axes_class": kind, **options.get("subplot_kw", {})}
-    gaps: dict[str, Any] = {"w_pad": 0.04, "h_pad": 0.06} if narrow else {}
-    made = Picture(size, DPI, layout=ConstrainedLayoutEngine(**gaps))
+    made = Picture(size, DPI, layout="constrained")
     FigureCanvasAgg(made)
     axes = made.subplots(*grid, **options)
     return made, axes.reshape(rows, columns) if min(rows, columns) > 1 else axes

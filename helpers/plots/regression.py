@@ -5,6 +5,7 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from helpers.plots.labels import beside
+from helpers.plots.pictures import is_narrow
 from helpers.plots.seeds import Limits
 from helpers.plots.style import BASELINE, CLASSES, TEST, TRUTH
 
@@ -43,9 +44,9 @@ def fold_means(ax: Axes, test_means: ArrayLike, training_means: ArrayLike) -> No
     x, y = np.asarray(test_means), np.asarray(training_means)
     ax.plot(x, y, "o", color=BASELINE, markersize=9)
     for rank, place in enumerate(x.argsort()):
-        where = "above" if rank % 2 else "below"
-        beside(ax, x[place], y[place], f"round {place + 1}", where)
-    ax.set(xlim=room_for(x, 0.13), ylim=room_for(y, 0.18))
+        where = "above right" if rank % 2 else "below left"
+        beside(ax, x[place], y[place], f"round {place + 1}", where, gap=3)
+    ax.set(xlim=room_for(x, 0.32 if is_narrow(ax) else 0.13), ylim=room_for(y, 0.18))
     ax.set_xlabel(f"Mean of the round's test rows ({_CPU_UNIT})")
     ax.set_ylabel("The baseline's prediction\n(the training mean)")
 

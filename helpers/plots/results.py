@@ -17,7 +17,7 @@ from helpers.evaluation import Comparison, Evaluation, ranking, reporting
 from helpers.evaluation.items import ItemScores
 from helpers.plots.labels import short_name
 from helpers.plots.marks import key, share_axes
-from helpers.plots.pictures import Picture, figure
+from helpers.plots.pictures import Picture, figure, is_narrow
 from helpers.plots.style import BASELINE, CLASSES, MARKERS, TEST, TRUTH, literal
 from helpers.text.wording import counted, opening
 
@@ -51,7 +51,8 @@ def draw(result: Evaluation | Comparison) -> Picture:
         drawn, ax = figure(height=4)
         confusion(ax, result)
     drawn.description = result.sentence(result.headline)
-    drawn.suptitle(literal(fill(drawn.description, 100)), x=0.01, ha="left", size=11, weight=400)
+    words = fill(drawn.description, 54 if is_narrow(drawn.axes[0]) else 100)
+    drawn.suptitle(literal(words), x=0.01, ha="left", size=11, weight=400)
     return drawn
 
 

@@ -11,10 +11,11 @@ from helpers.evaluation.metrics import Metric
 from helpers.evaluation.reporting import gap_text, score_text
 from helpers.plots.labels import DIGIT_SPACE, beside
 from helpers.plots.marks import boxes, dots, key
+from helpers.plots.pictures import is_narrow, wrapped
 from helpers.plots.seeds import ACCURACY, PALE, Limits, padded, score_axis
 from helpers.plots.style import BASELINE, TEST, TRUTH
 
-_MARGIN_DIGITS = 11
+_MARGIN_DIGITS, _NARROW_MARGIN_DIGITS = 11, 6
 
 
 def mean_and_spread(metric: Metric, scores: np.ndarray) -> str:
@@ -61,10 +62,14 @@ def seeds_and_truths(ax: Axes, scores: np.ndarray, truths: np.ndarray) -> None:
 def strips(ax: Axes, lines: Mapping[str, np.ndarray], numbers: Sequence[str], **style: Any) -> None:
     """Lines of dots, with their names on the left and their `numbers` on the right."""
     ax.set_ylim(len(lines) - 0.5, -0.8)
-    ax.set_yticks(range(len(lines)), list(lines))
+    names, digits = list(lines), _MARGIN_DIGITS
+    if is_narrow(ax):
+        names, digits = [wrapped(name, 12) for name in names], _NARROW_MARGIN_DIGITS
+        numbers = [wrapped(words, digits) for words in numbers]
+    ax.set_yticks(range(len(lines)), names)
     down = [i + np.linspace(-0.3, 0.3, len(line)) for i, line in enumerate(lines.values())]
     dots(ax, np.concatenate(list(lines.values())), np.concatenate(down), TEST, **style)
     for place, words in enumerate(numbers):
         # The spaces keep room for longer numbers, since a panel is laid out once.
-        words = "\n".join(line.ljust(_MARGIN_DIGITS, DIGIT_SPACE) for line in words.split("\n"))
+        words = "\n".join(line.ljust(digits, DIGIT_SPACE) for line in words.split("\n"))
         beside(ax, ax.get_xlim()[1], place, words, "right", weight="bold", in_layout=True)

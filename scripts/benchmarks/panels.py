@@ -42,7 +42,7 @@ from helpers.plots.style import STYLE
 
 def usual(panel):
     plt.rcParams.update(STYLE)
-    options = dict(panel.layout)
+    options = {name: each for name, each in panel.layout.items() if name != "stacked"}
     grid = options.pop("rows", 1), options.pop("columns", 1)
     size = WIDTH_INCHES, options.pop("height", 3.6)
 
