@@ -5,7 +5,7 @@ import numpy as np
 from helpers.cases.judging import Judgement
 from helpers.plots import BASELINE, TEST, TRUTH, figure
 from helpers.plots.labels import TEST_INK, beside
-from helpers.plots.pictures import Picture
+from helpers.plots.pictures import Picture, is_narrow
 from helpers.text.wording import opening
 
 _CLAIM, _NEW, _BLIND = 2, 1, 0
@@ -16,7 +16,8 @@ def draw_judgement(judgement: Judgement) -> Picture:
     drawn, ax = figure(height=3.8)
     marks = [*judgement.stretched, claim.baseline, truth.baseline, *truth.tables]
     low, high = np.nanmin(marks), np.nanmax(marks)
-    middle, reach = (low + high) / 2, 0.67 * (high - low) or 0.05  # with room for the labels
+    room = 0.9 if is_narrow(ax) else 0.67  # for the labels
+    middle, reach = (low + high) / 2, room * (high - low) or 0.05
     ax.set(xlim=(middle - reach, middle + reach), ylim=(-0.6, 2.9), title=_finding(judgement))
     better = "lower" if judgement.metric.lower_is_better else "higher"
     target = judgement.case.to_predict.name

@@ -98,7 +98,8 @@ def _draw_scores_against_truths(
     level = "above" if truth < up[0] + 0.75 * (up[1] - up[0]) else "below"
     words = f"scores {score:.1%}\ntruly {truth:.1%}"
     beside(ax, score, truth, words, f"{level} right", weight="bold")
-    across = across[0], across[1] + 0.3 * (across[1] - across[0])  # room for those words
+    room = 0.45 if is_narrow(ax) else 0.3  # for those words
+    across = across[0], across[1] + room * (across[1] - across[0])
     ax.set(xlim=across, ylim=up, xlabel="Cross-validated accuracy", ylabel="True accuracy")
     for axis in ax.xaxis, ax.yaxis:
         axis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))

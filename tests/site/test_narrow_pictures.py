@@ -102,7 +102,7 @@ def cells_behind(cells, places):
 
 def narrow_stills(path, monkeypatch):
     """Run a notebook's figures in their narrow form. Yields each with the output that it twins."""
-    notebook, scope, drawn = nbformat.read(path, 4), {}, []
+    notebook, scope, drawn = nbformat.read(path, 4), {"display": print}, []
     places = still_cells(notebook, path)
 
     class RecordedPicture(pictures.Picture):
