@@ -7,7 +7,7 @@ from sklearn.model_selection import KFold, TimeSeriesSplit, cross_val_score
 from sklearn.tree import DecisionTreeRegressor
 
 from helpers import load
-from helpers.panels.comparing import alarms
+from helpers.panels.comparing import alarms, curse
 from helpers.panels.controls import SEEDS
 from helpers.panels.leakage import selection, speaker_rounds
 
@@ -15,7 +15,13 @@ from helpers.panels.leakage import selection, speaker_rounds
 def test_twice_the_folds_leave_the_leak_as_large_at_every_seed():
     ten, twenty = (selection(1000, 100, folds, 1).every_seed for folds in (10, 20))
     assert min(ten[:, 0]) >= 0.8 and twenty[:, 0] == pytest.approx(ten[:, 0], abs=0.05)
-    assert min(ten[:, 1]) < 0.5 < max(ten[:, 1])
+    assert min(ten[:, 1]) < 0.5 and max(ten[:, 1]) == pytest.approx(0.72)
+    assert ten[:, 1].mean() == pytest.approx(0.5, abs=0.02)
+
+
+@pytest.mark.slow
+def test_four_times_the_patients_still_leave_a_large_leak():
+    assert selection(1000, 400, 10, 1).every_seed[:, 0].mean() == pytest.approx(0.70, abs=0.01)
 
 
 def test_each_speaker_has_six_rows_of_each_vowel_and_new_speakers_are_hard_at_every_seed():
@@ -39,6 +45,10 @@ def test_the_errors_of_the_carbon_dioxide_forecasts():
     assert round(mean_absolute_error(ppm[~past], forecast), 1) == 3.9
 
 
+def test_two_of_the_winners_bars_are_too_short_to_see():
+    assert np.sum(abs(curse(28, 100, 5, 1).misses) < 0.5) == 2
+
+
 def test_the_plain_margin_for_the_loans():
     assert round(4.1 / 50**0.5, 1) == 0.6 and round(2 * 4.1 / 50**0.5, 1) == 1.2
 
@@ -56,5 +66,6 @@ def test_repeats_spoil_only_the_plain_test_at_every_seed():
         np.array([alarms("none", 200, repeats, 10, seed).decided.sum(axis=1) for seed in SEEDS])
         for repeats in (1, 10)
     )
+    assert round(once[:, 0].mean()) == 16
     assert (ten_times[:, 0].min(), ten_times[:, 0].max()) == (59, 72)
     assert 5 < once[:, 1].mean() < 6 and 5 < ten_times[:, 1].mean() < 6
