@@ -97,7 +97,7 @@ def _draw_scores_against_truths(
     ax.plot(score, truth, "*", color=TRUTH, markersize=19)
     level = "above" if truth < up[0] + 0.75 * (up[1] - up[0]) else "below"
     words = f"scores {score:.1%}\ntruly {truth:.1%}"
-    beside(ax, score, truth, words, f"{level} right", weight="bold")
+    beside(ax, score, truth, words, f"{level} right", backed=True, weight="bold")
     room = 0.45 if is_narrow(ax) else 0.3  # for those words
     across = across[0], across[1] + room * (across[1] - across[0])
     ax.set(xlim=across, ylim=up, xlabel="Cross-validated accuracy", ylabel="True accuracy")

@@ -314,4 +314,5 @@ def _numbers(
     training, test = errors
     sides = ("below", "above") if training <= test else ("above", "below")
     for error, colour, side in zip(errors, (TRAIN, TEST_INK), sides, strict=True):
-        beside(ax, place, min(error, highest), text(error), side, colour, weight="bold")
+        height = min(error, highest)
+        beside(ax, place, height, text(error), side, colour, backed=True, weight="bold")
