@@ -49,7 +49,7 @@ expect.set_options(timeout=60_000)
 
 
 @contextmanager
-def serving(*words, theme="JupyterLab Light"):
+def serving(*words, theme="JupyterLab Light", subshells="disabled"):
     """Start a Jupyter server that reads none of the user's settings, and yield its address."""
     with TemporaryDirectory() as home:
         environment = {**os.environ, **{name: f"{home}/{name}" for name in _PRIVATE_FOLDERS}}
@@ -58,6 +58,7 @@ def serving(*words, theme="JupyterLab Light"):
         for name, values in {
             "notification": {"fetchNews": "false"},
             "themes": {"theme": theme},
+            "kernels-settings": {"commsOverSubshells": subshells},
         }.items():
             (settings / f"{name}.jupyterlab-settings").write_text(json.dumps(values))
         log = Path(home, "log")

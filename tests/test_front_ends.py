@@ -91,6 +91,7 @@ class JupyterLab:
     session = "jupyterapp.shell.currentWidget.sessionContext"
     ready = f"window.jupyterapp?.shell.currentWidget?.sessionContext && {session}.session?.kernel"
     cell = ".jp-CodeCell"
+    subshells = "disabled"
 
     def __init__(self, browser, address, folder):
         self.folder = folder
@@ -131,6 +132,7 @@ class JupyterLab:
 
 class Notebook7(JupyterLab):
     program, path = "jupyter-notebook", "notebooks"
+    subshells = "perCommTarget"  # as up to JupyterLab 4.6: widgets are answered beside a cell
     options = ("--JupyterNotebookApp.expose_app_in_browser=True", *LAB_OPTIONS)
 
 
@@ -185,7 +187,8 @@ def front_end(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp("front_end")
     cells = list(map(nbformat.v4.new_code_cell, CELLS))
     nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=METADATA), folder / "panel.ipynb")
-    with serving(*request.param.words(folder)) as address, new_browser() as browser:
+    server = serving(*request.param.words(folder), subshells=request.param.subshells)
+    with server as address, new_browser() as browser:
         opened = request.param(browser, address, folder)
         opened.run_all()
         expect(opened.third.get_by_role("status")).to_have_count(2)

@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 import matplotlib
 import numpy as np
 import pytest
+from IPython.core.displaypub import DisplayPublisher
 from IPython.core.interactiveshell import InteractiveShell
 from PIL import Image
 from scipy.ndimage import maximum_filter
@@ -192,6 +193,7 @@ def test_what_is_dear_is_not_fetched_ahead(monkeypatch):
 def test_nothing_is_fetched_ahead_beside_a_running_cell(monkeypatch):
     shell = InteractiveShell.__new__(InteractiveShell)
     shell.init_events()
+    shell.display_pub = DisplayPublisher()
     monkeypatch.setattr(ahead, "get_ipython", lambda: shell)
     monkeypatch.setattr(ahead, "_cells", ahead._Cells())
     panel = squares([])

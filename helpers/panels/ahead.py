@@ -1,15 +1,16 @@
 """Working out a setting that nobody has chosen yet, so that nobody can tell."""
 
 import random
+import sys
 import warnings
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext, suppress
 from threading import RLock
 from time import monotonic
+from unittest.mock import patch
 
 import numpy as np
 from IPython.core.getipython import get_ipython
-from IPython.utils.capture import capture_output
 
 from helpers.progress import Listener
 
@@ -55,11 +56,20 @@ def unnoticed(work: Callable[[Listener], object]) -> None:
         if _cells.running:
             return
         started, pythons, numpys = monotonic(), random.getstate(), np.random.get_state()
-        with (
-            suppress(Exception, KeyboardInterrupt, _TooDear),
-            capture_output(),
-            warnings.catch_warnings(record=True),
-        ):
+        with suppress(Exception, KeyboardInterrupt, _TooDear), _muted():
             work(stop_if_dear)
         random.setstate(pythons)
         np.random.set_state(numpys)
+
+
+@contextmanager
+def _muted() -> Iterator[None]:
+    # The streams are not swapped for others, since the kernel readies them for a cell that arrives.
+    shell = get_ipython()
+    with (
+        patch.object(sys.stdout, "write", len),
+        patch.object(sys.stderr, "write", len),
+        patch.object(shell.display_pub, "publish") if shell else nullcontext(),
+        warnings.catch_warnings(record=True),
+    ):
+        yield
