@@ -44,6 +44,10 @@ class Control:
     def value_at(self, place: int) -> Any:
         return self.values[place]
 
+    @property
+    def last_place(self) -> int:
+        return len(self.values) - 1
+
     def _common(self, width: str) -> dict[str, Any]:
         return {"value": self.default, **labelled(self.label, width)}
 
@@ -80,6 +84,10 @@ class Count(Control):
 
     def value_at(self, place: int) -> int:
         return self.values[0] + place
+
+    @property
+    def last_place(self) -> int:
+        return self.values[-1] - self.values[0]
 
 
 class Toggle(Control):

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from functools import cached_property, partial
 from io import BytesIO
 from pathlib import Path
+from threading import RLock
 from time import monotonic
 from typing import Any, Self
 
@@ -50,7 +51,8 @@ class Panel:
         self.controls, self.compute, self.draw, self.describe = controls, compute, draw, describe
         self.slow, self.layout = slow, layout
         self.inputs = {name: control.widget() for name, control in controls.items()}
-        self.screen = Screen(self.inputs.values(), self._view_ahead, self._download)
+        lasts = [control.last_place for control in controls.values()]
+        self.screen = Screen(self.inputs.values(), lasts, self._view_ahead, self._download)
         # A thin strip that keeps its place, so that the picture does not jump when it appears.
         strip = {"visibility": "hidden", "width": "99%", "height": "10px"}
         self.bar = widgets.FloatProgress(max=1, layout=strip)
@@ -60,6 +62,7 @@ class Panel:
         self._views: dict[Places, View] = {}
         self._works_ahead = not slow
         self._last_seconds = 0.0
+        self._busy = RLock()  # some front ends have the kernel answer widgets beside its cells
         self._scale = 1.0
         self._setting_several = False
         for widget in self.inputs.values():
@@ -127,7 +130,10 @@ class Panel:
 
     def refresh(self) -> View:
         """Show the present settings."""
-        places = self._places
+        with self._busy:
+            return self._refresh(self._places)
+
+    def _refresh(self, places: Places) -> View:
         try:
             view = self._view_at(places, self._moving_the_bar())
         except KeyboardInterrupt:
@@ -193,12 +199,14 @@ class Panel:
         """A view that nobody has chosen yet, unless it would be dear. A fault waits until then."""
         if not self._works_ahead or self._last_seconds > DEAR_SECONDS:
             return self._views.get(places)
-        unnoticed(partial(self._view_at, places))
+        with self._busy:
+            unnoticed(partial(self._view_at, places))
         self._works_ahead = self._last_seconds <= DEAR_SECONDS  # a cheap view had a dear neighbour
         return self._views.get(places)
 
     def _download(self, places: Places, kind: str) -> bytes:
-        return self._picture_as(kind, self._view_at(places, lambda *_: None))
+        with self._busy:
+            return self._picture_as(kind, self._view_at(places, lambda *_: None))
 
     @styled
     def _picture_as(self, kind: str, view: View) -> bytes:

@@ -31,16 +31,19 @@ class Screen(AnyWidget):
     _esm = Path(__file__).parent / "browser" / "screen.js"
     formats = List(list(FORMATS)).tag(sync=True)
     control_ids = List().tag(sync=True)
+    last_places = List().tag(sync=True)
     frame = Dict().tag(sync=True)
 
     def __init__(
         self,
         inputs: Iterable[widgets.Widget],
+        last_places: list[int],
         ahead: Callable[[Places], View | None],
         file_of: Callable[[Places, str], bytes],
     ) -> None:
         self._inputs, self._ahead, self._file_of = list(inputs), ahead, file_of
-        super().__init__(control_ids=[widget.model_id for widget in self._inputs])
+        ids = [widget.model_id for widget in self._inputs]
+        super().__init__(control_ids=ids, last_places=last_places)
         self.on_msg(self._answer)
 
     def show(self, places: Places, view: View, *, lasting: bool, pictured: Places) -> None:

@@ -9,12 +9,8 @@ const TURN_MS = 2000;
 // All panels take turns, so that a cell finds at most one request in front of it.
 const turn = (globalThis.heldoutTurn ??= { until: 0 });
 
-// These three read the models of ipywidgets' sliders, menus, tick boxes and number boxes.
+// These two read the models of ipywidgets' sliders, menus, tick boxes and number boxes.
 const placeOf = (control) => control.get("index") ?? control.get("value") - (control.get("min") ?? 0);
-const lastPlace = (control) =>
-  control.has("index")
-    ? control.get("_options_labels").length - 1
-    : (control.get("max") ?? 1) - (control.get("min") ?? 0);
 const MOVES = "change:index change:value";
 
 function frameOf(said, png) {
@@ -156,10 +152,10 @@ class Frames {
 
   #withinReach() {
     const { attended, chosen } = this;
-    const control = this.controls[attended];
-    if (!control) return [];
+    const last = this.model.get("last_places")[attended];
+    if (last === undefined) return [];
     return REACH.map((steps) => chosen[attended] + steps * this.#heading)
-      .filter((place) => place >= 0 && place <= lastPlace(control))
+      .filter((place) => place >= 0 && place <= last)
       .map((place) => chosen.map((other, n) => (n === attended ? place : other)));
   }
 
