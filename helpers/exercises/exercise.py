@@ -105,6 +105,11 @@ def own_exercises(course: Course) -> list[Exercise]:
     return [exercise for path in paths for exercise in _loaded(path, path.stat().st_mtime_ns)]
 
 
+def exercises_by_number(course: Course) -> dict[str, Exercise]:
+    ours = [exercise for lesson in LESSONS_WITH_EXERCISES for exercise in exercises_of(lesson)]
+    return {exercise.number: exercise for exercise in [*ours, *own_exercises(course)]}
+
+
 def exercises_in(course: Course) -> tuple[set[str], set[str]]:
     """The numbers of our exercises, and of the instructor's."""
     own = {exercise.number for exercise in own_exercises(course)}

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from copy import copy
 from functools import cache
 from urllib.parse import unquote, urlsplit
 
@@ -10,7 +11,8 @@ from axe_playwright_python.sync_playwright import Axe
 from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
-from helpers.course import FILES, LESSONS, OURS
+from helpers.course import FILES, LESSONS, LESSONS_WITH_EXERCISES, OURS
+from helpers.exercises.exercise import exercises_of
 from helpers.tools.site.contents import Contents
 from scripts.check_install import hosted
 from tests.browser import needs_browser, new_browser
@@ -22,7 +24,13 @@ DECKS = [*(name for name in NAMES if name.startswith("slides-")), "slides-lectur
 PAGES = ["index", "run", "search", "slides", *(name for name in NAMES if name not in DECKS)]
 LESSON = LESSONS[3].notebook
 PHONE = {"width": 390, "height": 844}
+LEFT_OUT = {"notebook-only", "remove-output"}
 TOO_WIDE = "document.documentElement.scrollWidth > document.documentElement.clientWidth"
+ONLY_IN_A_NOTEBOOK = re.compile(
+    r"(?i)\b(?:run (?:the|this|its|that|each|all)(?: \w+)? cells?|cell (?:again|runs)|a new cell"
+    r"|press run|run all|shift ?\+ ?enter|type a count|double-click|(?:the|restart) kernel"
+    r"|in this notebook)\b|\b(?:hint|solution)\("
+)
 
 
 @cache
@@ -65,7 +73,8 @@ def visit(browser, site):
         page.on("request", lambda r: r.url.startswith((root, "data:")) or troubles.append(r.url))
         opened.append(page)
         page.goto(f"{root}/{name}")
-        page.evaluate("document.fonts.ready")
+        if options.get("java_script_enabled", True):
+            page.evaluate("document.fonts.ready")
         return page
 
     yield open_page
@@ -95,6 +104,7 @@ def test_no_link_is_dead_and_nothing_comes_from_another_host(site):
 def test_a_page_shows_what_its_notebook_holds(site, name):
     notebook, page = read(name), parsed(site / f"{name}.html")
     article = page.article
+    notebook.cells = [c for c in notebook.cells if not LEFT_OUT & {*c.metadata.get("tags", [])}]
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     described = [
         o.metadata["image/png"]["alt"] for o in outputs if "image/png" in o.get("data", {})
@@ -134,6 +144,38 @@ def test_a_page_fits_a_phone_and_passes_axe_in_both_themes(visit, name):
     assert serious_findings(page) == []
 
 
+@pytest.mark.parametrize("name", [path.stem for path in OURS.notebooks.values()])
+def test_no_page_tells_its_reader_to_do_what_only_a_notebook_can(site, name):
+    page = copy(parsed(site / f"{name}.html").article)
+    frames = "".join((site / p["data-frames"]).read_text() for p in page.select(".live-panel"))
+    for code in page.select(".cell_input"):
+        code.decompose()
+    assert not ONLY_IN_A_NOTEBOOK.findall(" ".join(page.get_text().split()) + frames)
+
+
+@pytest.mark.parametrize("lesson", LESSONS_WITH_EXERCISES, ids=lambda lesson: lesson.notebook)
+def test_each_exercise_has_its_hints_and_its_solution_folded(site, lesson):
+    page, exercises = parsed(site / f"{lesson.notebook}.html"), exercises_of(lesson)
+    assert not page.select(".help[open]")
+    for exercise in exercises:
+        [section] = page.select(f'section:has(> h3:-soup-contains("Exercise {exercise.number} "))')
+        *hints, solution = section.select(".help")
+        assert [h.p.get_text() for h in hints] == [h.replace("`", "") for h in exercise.hints]
+        assert solution.pre.get_text().strip() == exercise.solution_code()
+
+
+def test_hints_open_one_at_a_time_with_no_script(visit):
+    page = visit(f"{LESSON}.html", java_script_enabled=False)
+    exercise = page.locator("section", has=page.locator("> h3", has_text="Exercise 3.2"))
+    for number in 1, 2, 3:
+        expect(exercise.locator("summary:visible", has_text="Hint")).to_have_count(number)
+        exercise.get_by_text(f"Hint {number} of 3").click()
+        expect(exercise.locator(".help p:visible")).to_have_count(number)
+    expect(exercise.locator(".help pre")).to_be_hidden()
+    exercise.locator("summary", has_text="Solution").click()
+    expect(exercise.locator(".help pre")).to_contain_text("def stratified_folds(y, k):")
+
+
 def test_each_lesson_loads_under_two_megabytes_even_when_read_to_the_end(visit, site):
     with hosted(site) as root:
         for name in "index", *(lesson.notebook for lesson in LESSONS):
@@ -158,20 +200,6 @@ def test_practice_asks_a_question_under_its_heading(visit):
     expect(page.locator(".heldout-practice form fieldset")).to_be_visible()
     expect(page.get_by_role("heading", name="Practice questions")).to_be_visible()
     assert page.get_by_role("button", name="Skip", exact=True).bounding_box()["height"] >= 44
-
-
-def test_search_works_from_a_disk_and_quotes_from_a_host(visit, site):
-    page = visit("manual/setup.html")
-    page.get_by_role("button", name="Search").first.click()
-    page.keyboard.type("silhouette\n")
-    found = page.locator("ul.search a")
-    expect(found.filter(has_text=re.compile("^07 · Clustering indices$"))).to_be_visible()
-    found.filter(has_text="Glossary > silhouette").click()
-    expect(page.locator("#silhouette")).to_be_in_viewport()
-    with hosted(site) as root:
-        page = visit("search.html?q=Chinstrap", root)
-        expect(page.locator("ul.search .context").first).to_contain_text("Chinstrap")
-        page.wait_for_load_state("networkidle")
 
 
 def test_a_phone_opens_the_navigation_answers_a_quiz_and_downloads(visit, site):

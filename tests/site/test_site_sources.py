@@ -66,7 +66,7 @@ def test_a_panel_hides_its_call_and_no_other_code(tmp_path):
     cells.append(new_markdown_cell("Press Shift + Enter.", metadata={"tags": ["notebook-only"]}))
     panels = {("x", "bare"): "<figure>", ("x", "own"): "<figure>"}
     bare, own, plain, quiz = for_the_web(
-        new_notebook(cells=cells), tmp_path / "x.ipynb", panels, Links(ALL, tmp_path)
+        new_notebook(cells=cells), tmp_path / "x.ipynb", panels, Links(ALL, tmp_path), {}
     ).cells
     assert "remove-input" in bare.metadata.tags and "remove-input" not in own.metadata.tags
     assert own.outputs[0].data["text/html"] == "<figure>" and plain.outputs == [printed]

@@ -24,7 +24,7 @@ from helpers.tools.site.practice import write_practice
 # What Sphinx and the theme write, and no page uses.
 _UNUSED = shutil.ignore_patterns(
     "*.map", "fontawesome.js*", "locales", "webpack-macros.html", "sbt-webpack-macros.html",
-    ".buildinfo", "objects.inv", "_sources",
+    ".buildinfo", "objects.inv", "_sources", "searchindex.js", "searchtools.js",
 )  # fmt: skip
 
 
@@ -54,6 +54,7 @@ def build_site(
             "slides": bool(decks),
             "address": address,
             "notebooks": [path.stem for path in contents.notebooks()],
+            "lessons": [lesson.notebook for lesson in course.lessons],
             "wheel": write_downloads(contents, site, address),
         }
         write_pages(contents, sources, site, panels, facts | {"decks": decks})

@@ -9,12 +9,15 @@ from pathlib import Path
 from urllib.parse import quote
 
 from nbformat import NotebookNode
-from nbformat.v4 import new_output
+from nbformat.v4 import new_markdown_cell, new_output
 from PIL import Image
 
 from helpers.course import VERDICT_KEY
+from helpers.exercises import Exercise
 from helpers.panels.still import HINT
 from helpers.plots.pictures import NARROW_KEY
+from helpers.text.pages import render
+from helpers.tools.notebooks import checks_in, code_of
 from helpers.tools.site.fragment import narrow_source
 from helpers.tools.site.links import Links
 
@@ -24,16 +27,21 @@ _QUIZ_OPTION = re.compile(
     r"<details>(?=<summary>(?:(?!</summary>).)*</summary>\s*\*\*(Right|No)\.\*\*)", re.DOTALL
 )
 _STILL = re.compile(r'<p class="heldout-still[^>]*>(.*?)</p>', re.DOTALL)
+_UNTRIED = "Not attempted. Replace"  # an exercise that is checked by its object has no VERDICT_KEY
 _ONLY_A_CALL = re.compile(r"(?:(?:from .*)?\n)*.*")
 
 
 def for_the_web(
-    notebook: NotebookNode, path: Path, panels: Fragments, links: Links
+    notebook: NotebookNode,
+    path: Path,
+    panels: Fragments,
+    links: Links,
+    exercises: Mapping[str, Exercise],
 ) -> NotebookNode:
-    notebook.cells = [
-        c for c in notebook.cells if "notebook-only" not in c.metadata.get("tags", [])
-    ]
-    for cell in notebook.cells:
+    kept = [c for c in notebook.cells if "notebook-only" not in c.metadata.get("tags", [])]
+    notebook.cells = []
+    for cell in kept:
+        notebook.cells.append(cell)
         if cell.cell_type == "markdown":
             cell.source = _with_marked_options(links.mended(cell.source, path))
         elif panel := panels.get((path.stem, cell.get("id"))):
@@ -43,6 +51,8 @@ def for_the_web(
                 cell.metadata.tags.append("remove-input")
         elif cell.cell_type == "code":
             cell.outputs = [shown for o in cell.outputs if (shown := _output(o, path, links))]
+            for exercise in filter(None, map(exercises.get, checks_in(code_of(cell)))):
+                notebook.cells.append(new_markdown_cell(render("web_help", exercise=exercise)))
     return notebook
 
 
@@ -55,7 +65,7 @@ def _output(saved: NotebookNode, path: Path, links: Links) -> NotebookNode | Non
     data = saved.get("data", {})
     download = f'<a href="notebooks/{quote(path.name)}" download>Download the notebook</a>'
     elsewhere = f'{download}, and <a href="run.html">run it</a>.'
-    if VERDICT_KEY in saved.get("metadata", {}):
+    if VERDICT_KEY in saved.get("metadata", {}) or _UNTRIED in data.get("text/plain", ""):
         return _html(f'<p class="needs-python">Python checks your answer. {elsewhere}</p>')
     if still := _STILL.search(data.get("text/html", "")):
         sentence = still[1].removesuffix(f"<em>{HINT}</em>")

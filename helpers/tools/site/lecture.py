@@ -58,7 +58,7 @@ def decks_of(contents: Contents, site: Path, panels: Fragments) -> dict[str, lis
 def slides_of(notebook: NotebookNode, path: Path, panels: Fragments, links: Links) -> list[Slide]:
     """Cells before the first that is marked as a slide are left out."""
     slides: list[Slide] = []
-    for cell in for_the_web(notebook, path, {}, links).cells:
+    for cell in for_the_web(notebook, path, {}, links, {}).cells:
         kind, tags = slide_type(cell), cell.metadata.get("tags", [])
         if kind in _OPENERS:
             heading = re.search(r"^#+ (.+)", cell.source * (cell.cell_type == "markdown"), re.M)

@@ -11,6 +11,7 @@ from jinja2 import FileSystemLoader
 from markupsafe import Markup
 
 from helpers.course import Course
+from helpers.exercises.exercise import exercises_by_number
 from helpers.text.pages import TEMPLATES
 from helpers.tools.copies.adapting import glossary, plain, short_term
 from helpers.tools.site.cells import Fragments, for_the_web
@@ -41,7 +42,8 @@ def write_pages(
         for cell in notebook.cells:
             if "glossary" in cell.metadata.get("tags", []):
                 cell.source = "\n\n".join(glossary_with_headings(course))
-        nbformat.write(for_the_web(notebook, source, panels, links), sources / f"{name}.ipynb")
+        shown = for_the_web(notebook, source, panels, links, exercises_by_number(course))
+        nbformat.write(shown, sources / f"{name}.ipynb")
 
     templates = TEMPLATES.overlay(loader=FileSystemLoader(THEME / "pages"))
     templates.filters["plain"] = lambda text: Markup(plain(text))

@@ -5,7 +5,6 @@
 
   // A page on a disk may neither fetch nor download its neighbours, but it may load them as scripts.
   if (location.protocol === "file:") {
-    DOCUMENTATION_OPTIONS.SHOW_SEARCH_SUMMARY = false;
     for (const link of all("a[download][href$='.ipynb']")) link.addEventListener("click", saveNotebook);
   }
 
@@ -28,11 +27,18 @@
     for (const answer of all("article details")) answer.open = open;
   });
 
-  // The keyboard must reach whatever scrolls. The theme sees to code, and to the prose's tables.
-  const scrolling = new ResizeObserver((boxes) => {
-    for (const { target } of boxes) target.tabIndex = target.scrollWidth > target.clientWidth ? 0 : -1;
-  });
-  for (const box of all(".formula, .cell_output [style*=overflow]")) scrolling.observe(box);
+  // On a narrow screen a menu lies over the page, so it closes once it has led somewhere.
+  for (const menu of all("dialog[id$='sidebar-modal']")) {
+    menu.addEventListener("click", ({ target }) => {
+      const link = target.closest("a[href^='#']");
+      if (!link) return;
+      menu.close();
+      // The theme gives the focus back to the toolbar as the menu closes.
+      const section = document.getElementById(decodeURIComponent(link.hash.slice(1)));
+      const follow = () => section && Object.assign(section, { tabIndex: -1 }).focus({ preventScroll: true });
+      menu.addEventListener("close", follow, { once: true });
+    });
+  }
 
   // A hand-out is light, and its links lead to the published site, not to the teacher's disk.
   const published = document.querySelector("link[rel=canonical]")?.href;
