@@ -90,8 +90,11 @@ def _draw_scores_against_truths(
 ) -> None:
     score, truth = scores[winner], truths[winner]
     ax.plot([0, 1], [0, 1], "--", color=BASELINE, linewidth=1.2)
-    start = max(across[0], up[0]) + (0.07 if is_narrow(ax) else 0.04) * (up[1] - up[0])
-    beside(ax, start, start, "score = truth", "right", BASELINE)
+    height = up[1] - up[0]
+    start, side = max(across[0], up[0]) + (0.07 if is_narrow(ax) else 0.04) * height, "right"
+    if is_narrow(ax) and truth < start + 0.05 * height:  # the winner's words are there
+        start, side = min(across[1], up[1]) - 0.07 * height, "left"
+    beside(ax, start, start, "score = truth", side, BASELINE)
     ax.plot(scores, truths, "o", color=VALIDATION, alpha=0.8, markersize=7)
     ax.plot([truth, score], [truth, truth], color=TRUTH, linewidth=2)
     ax.plot(score, truth, "*", color=TRUTH, markersize=19)

@@ -6,8 +6,7 @@ import re
 import struct
 import zlib
 from collections.abc import Sequence
-from functools import partial
-from textwrap import wrap
+from textwrap import fill
 from typing import Any, TypeVar
 
 import numpy as np
@@ -87,8 +86,8 @@ def wrapped(words: str, letters: int) -> str:
         return words
     if clauses := re.fullmatch(f"(.{{1,{letters - 1}}}[,.:;]) +(.{{1,{letters}}})", words):
         return "\n".join(clauses.groups())
-    lines = partial(wrap, words, break_long_words=False)
-    return "\n".join(min((lines(n) for n in range(1, letters + 1)), key=len))
+    ways = [fill(words, most, break_long_words=False) for most in range(1, letters + 1)]
+    return min(ways, key=lambda way: way.count("\n"))
 
 
 @_in_course_style

@@ -43,7 +43,8 @@ def test_wrapping_keeps_every_word_and_prefers_the_end_of_a_clause():
     assert wrapped("one two three four five", 20) == "one two three\nfour five"
     random = np.random.default_rng(0)
     for _ in range(100):
-        words = ["x" * n + "," * (n == 3) for n in random.integers(1, 10, random.integers(1, 20))]
+        lengths = random.integers(1, 10, random.integers(1, 20)).tolist()
+        words = ["x" * n + "," * (n == 3) for n in lengths]
         lines = wrapped(" ".join(words), letters := random.integers(10, 50))
         assert lines.split() == words and max(map(len, lines.split("\n"))) <= letters
 

@@ -66,7 +66,8 @@ def _in_few_colours(picture: Image.Image) -> Image.Image:
     codes, counts = np.r_[_PAPER, codes], np.r_[len(pixels), counts]
     shades = (codes >> np.c_[[0, 8, 16]]) & 255
     nearest, distances = np.zeros(len(codes), np.uint8), np.full(len(codes), 256)
-    is_fill, palette = counts > _SHARE_OF_A_FILL * len(pixels), []
+    is_fill = counts > _SHARE_OF_A_FILL * len(pixels)
+    palette: list[np.ndarray] = []
     while len(palette) < 256 and (unmet := distances > np.where(is_fill, 0, _SLACK)).any():
         chosen = shades[:, (counts * unmet).argmax()]
         away = np.abs(shades - chosen[:, None]).max(axis=0)

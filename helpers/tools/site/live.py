@@ -67,7 +67,8 @@ def _published(
     cells: list[PanelCell], grid: Grid, frames: FrameCache, site: Path
 ) -> Iterator[tuple[PanelCell, str]]:
     """Write one panel's files, and yield the HTML of each cell that shows it."""
-    recipe, sizes = cells[0].recipe, []
+    recipe = cells[0].recipe
+    sizes: list[tuple[int, int]] = []
     index: dict[str, tuple[str, str, str]] = {}
 
     def key(settings: dict[str, object]) -> str:
