@@ -3,12 +3,19 @@
 import numpy as np
 import pytest
 from sklearn.metrics import mean_absolute_error
-from sklearn.model_selection import KFold, TimeSeriesSplit, cross_val_score
-from sklearn.tree import DecisionTreeRegressor
+from sklearn.model_selection import (
+    GridSearchCV,
+    KFold,
+    StratifiedKFold,
+    TimeSeriesSplit,
+    cross_val_score,
+)
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from helpers import load
 from helpers.panels.comparing import alarms, curse
 from helpers.panels.controls import SEEDS
+from helpers.panels.datasets import loans_as_numbers
 from helpers.panels.leakage import selection, speaker_rounds
 
 
@@ -47,6 +54,18 @@ def test_the_errors_of_the_carbon_dioxide_forecasts():
 
 def test_two_of_the_winners_bars_are_too_short_to_see():
     assert np.sum(abs(curse(28, 100, 5, 1).misses) < 0.5) == 2
+
+
+@pytest.mark.slow
+def test_the_tuned_trees_nested_score_falls_on_both_sides_of_the_baseline():
+    def nested(seed):
+        folds = StratifiedKFold(5, shuffle=True, random_state=seed)
+        tree = DecisionTreeClassifier(random_state=0)
+        search = GridSearchCV(tree, {"max_depth": [2, 3, 5, 8]}, cv=folds)
+        return cross_val_score(search, *loans_as_numbers(), cv=folds).mean()
+
+    scores = [nested(seed) for seed in range(1, 6)]
+    assert min(scores) < 0.7 < max(scores) and scores == pytest.approx([0.7] * 5, abs=0.02)
 
 
 def test_the_plain_margin_for_the_loans():
