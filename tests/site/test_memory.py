@@ -95,6 +95,9 @@ def test_a_whole_quiz_finishes_the_lesson_and_the_reader_can_forget_it_all(visit
     page.reload()
     assert opened(page) == chosen and len(chosen) == 3
     expect(finished).to_be_checked()
+    page.emulate_media(media="print")
+    expect(page.locator(".option > p:visible")).to_have_count(0)
+    page.emulate_media(media="screen")
     page.goto(f"{root}/one/index.html")
     expect(page.locator(".carry-on")).to_contain_text("finished 1 of 19 lessons. Next is")
     expect(page.locator(".lessons a:has(.tick)")).to_contain_text("k-fold")

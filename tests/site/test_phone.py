@@ -1,6 +1,9 @@
 """Every page on a phone, with all that is folded opened."""
 
+from io import BytesIO
+
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 from tests.browser import needs_browser
@@ -108,3 +111,24 @@ def test_the_toolbar_is_labelled_and_the_list_of_sections_closes_behind_the_read
     page.get_by_role("button", name="Colours").tap()
     page.get_by_role("button", name="Dark").tap()
     expect(page.locator("html")).to_have_attribute("data-theme", "dark")
+
+
+def test_wrapped_code_is_copied_as_it_was_written(visit, site):
+    page = visit(f"{LESSON}.html", viewport=PHONE)
+    copied = page.locator(".cell_input pre").evaluate_all(
+        "all => all.map(pre => (getSelection().selectAllChildren(pre), `${getSelection()}`))"
+    )
+    written = parsed(site / f"{LESSON}.html").select(".cell_input pre")
+    assert [code.strip() for code in copied] == [code.get_text().strip() for code in written]
+
+
+def test_a_root_sign_covers_its_fraction_in_the_sites_own_font(visit):
+    page = visit("02_train_test_split.html", viewport=PHONE)
+    assert page.evaluate(
+        "[...document.fonts].some(font => font.family.includes('Math') && font.status == 'loaded')"
+    )
+    root = page.locator(".formula msqrt").first
+    shot = Image.open(BytesIO(root.screenshot())).convert("L")
+    sign = root.locator("mfrac").bounding_box()["x"] - root.bounding_box()["x"]
+    _, top, _, bottom = shot.crop((0, 0, sign, shot.height)).point(lambda v: v < 128).getbbox()
+    assert bottom - top > 0.8 * shot.height

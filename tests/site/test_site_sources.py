@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from helpers.course import FILES, NOTEBOOKS, OURS
+from helpers.exercises import Exercise
 from helpers.tools.site.cells import for_the_web
 from helpers.tools.site.contents import Contents
 from helpers.tools.site.links import Links, slug
@@ -71,6 +72,20 @@ def test_a_panel_hides_its_call_and_no_other_code(tmp_path):
     assert "remove-input" in bare.metadata.tags and "remove-input" not in own.metadata.tags
     assert own.outputs[0].data["text/html"] == "<figure>" and plain.outputs == [printed]
     assert quiz.source.startswith('<details class="option right">')
+
+
+def double(number):
+    return 2 * number
+
+
+def test_an_instructors_exercise_gets_its_help_as_text_even_if_its_cell_was_never_run(tmp_path):
+    own = Exercise("A1", double, lambda: [(1,)], hints=("Is <b> over `a`?\n\n$1 or $2",))
+    cells = [new_code_cell('check("A1", double)'), new_code_cell('check("graded", double)')]
+    _, shown, _ = for_the_web(
+        new_notebook(cells=cells), tmp_path / "x.ipynb", {}, Links(ALL, tmp_path), {"A1": own}
+    ).cells
+    assert "<p>Is &lt;b&gt; over <code>a</code>? $1 or $2</p>" in shown.source
+    assert "def double(number):\n    return 2 * number\n" in shown.source
 
 
 def test_every_row_of_the_glossary_gets_a_heading():

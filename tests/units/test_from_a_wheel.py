@@ -119,6 +119,7 @@ def test_a_unit_is_opened_edited_updated_marked_and_published(checkout, tmp_path
         "03",
         "08",
     ]
+    assert sum("<summary>Solution" in page.read_text("utf-8") for page in site.glob("our*.html"))
     for file in site.rglob("*.html"):
         page = BeautifulSoup(file.read_text("utf-8"), "html.parser")
         assert "STAT 301: <models> & $costs$" in page.title.text and not page.find("models")

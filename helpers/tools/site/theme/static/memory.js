@@ -71,8 +71,10 @@
       const chosen = () => [recall(fact) ?? []].flat();
       options.forEach((option, number) => {
         option.open ||= chosen().includes(number);
+        option.classList.toggle("recalled", option.open); // last week's click must not print in a hand-out
         // Only the reader's own click counts, and not "All answers".
         option.querySelector("summary").addEventListener("click", () => {
+          option.classList.remove("recalled");
           const [before, others] = [answered(), chosen().filter((other) => other !== number)];
           remember(fact, option.open ? others.length && others : [...others, number]);
           if (finishedBox && !before && answered()) finish(true);
