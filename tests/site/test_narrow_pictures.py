@@ -140,7 +140,9 @@ def test_each_saved_figure_has_a_twin_that_reads_on_a_phone(path, monkeypatch):
 @pytest.fixture(scope="module")
 def phone():
     with new_browser() as browser:
-        yield browser.new_context(viewport={"width": 390, "height": 844}, is_mobile=True).new_page()
+        size = {"width": 390, "height": 844}
+        # The dark theme leaves a picture no more room than the light one, and may pad it.
+        yield browser.new_context(viewport=size, is_mobile=True, color_scheme="dark").new_page()
 
 
 @pytest.mark.slow
@@ -154,9 +156,10 @@ def test_at_390_px_a_page_shows_each_narrow_picture_at_full_width(site, phone, p
         """images => Promise.all(images.map(async image => {
             image.loading = "eager";
             await image.decode();
+            const padding = 2 * parseFloat(getComputedStyle(image).paddingLeft);
             const { width, height } = image.getBoundingClientRect();
             const shape = image.naturalWidth / image.naturalHeight;
-            return [image.naturalWidth, Math.min(width, height * shape)];
+            return [image.naturalWidth, Math.round(Math.min(width, height * shape) - padding)];
         }))"""
     )
     assert len(seen) == sum("image/png" in output.get("data", {}) for output in outputs)
