@@ -1,6 +1,7 @@
 """The narrow pictures that a phone shows: each panel's, and each saved figure's twin."""
 
 import ast
+import re
 from base64 import b64decode
 from functools import partial
 from io import BytesIO
@@ -165,3 +166,12 @@ def test_at_390_px_a_page_shows_each_narrow_picture_at_full_width(site, phone, p
     assert len(seen) == sum("image/png" in output.get("data", {}) for output in outputs)
     for pixels, shown in seen:
         assert pixels == NARROW_INCHES * DPI and shown >= PHONE_PICTURE_WIDTH
+
+
+@pytest.mark.slow
+@needs_browser
+def test_a_phone_prints_the_wide_pictures(site, phone):
+    phone.goto((site / "01_overfitting.html").as_uri())
+    # One saved figure, and three panels.
+    assert re.findall(rb"/Width (\d+)", phone.pdf()) == [b"1080", *[b"1512"] * 3]
+    phone.wait_for_function("document.querySelector('.output img').naturalWidth == 600")

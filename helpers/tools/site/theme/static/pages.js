@@ -44,8 +44,11 @@
   const published = document.querySelector("link[rel=canonical]")?.href;
   const links = all("article a[href]:not([href^='#'])").map((a) => [a, a.getAttribute("href")]);
   for (const [link, target] of links) link.classList.toggle("elsewhere", /^https?:/.test(target));
+  // Chromium would print the pictures that are on the screen, which on a phone are the narrow ones.
+  const narrow = all("picture > source").map((source) => [source, source.media]);
   let theme;
   addEventListener("beforeprint", () => {
+    for (const [source] of narrow) source.media = "not all";
     theme ??= root.dataset.theme;
     root.dataset.theme = "light";
     if (published) for (const [link, target] of links) link.href = new URL(target, published);
@@ -53,6 +56,7 @@
   addEventListener("afterprint", () => {
     root.dataset.theme = theme ?? root.dataset.theme;
     theme = undefined;
+    for (const [source, media] of narrow) source.media = media;
     for (const [link, target] of links) link.setAttribute("href", target);
   });
 }
