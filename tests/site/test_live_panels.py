@@ -225,6 +225,7 @@ def test_only_the_reader_changes_the_seed_and_is_offered_one_that_is_drawn(bare,
     offer.press("Enter")
     assert assert_shows(figure, panel, {"held_out": 40, "seed": 1})
     expect(figure.locator('[name="held_out"]')).to_be_focused()
+    expect(note).to_contain_text("The seed is different now")
     go_to(figure, panel, "held_out", 20)
     assert_shows(figure, panel, {"held_out": 20, "seed": 1})
     go_to(figure, panel, "held_out", 60)

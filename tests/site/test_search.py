@@ -15,9 +15,9 @@ def test_a_search_starts_from_any_page_and_reaches_the_glossary(visit):
     page = visit("manual/setup.html")
     page.get_by_role("button", name="Search").first.click()
     page.keyboard.type("silhouette\n")
-    expect(page.locator("#search-results h2").first).to_have_text("07 · Clustering indices")
+    expect(page.locator("#found h2").first).to_have_text("07 · Clustering indices")
     assert serious_findings(page) == []
-    page.locator("#search-results a[href^=glossary]").first.click()
+    page.locator("#found a[href^=glossary]").first.click()
     expect(page.locator("#silhouette")).to_be_in_viewport()
 
 
@@ -25,6 +25,7 @@ def test_a_search_starts_from_any_page_and_reaches_the_glossary(visit):
     ("query", "lesson"),
     [
         ("data leakage", "08"),
+        ("AUC", "05"),
         ("overfitting", "01"),
         ("confusion matrix", "05"),
         ("what is the bootstrap?", "13"),
@@ -33,13 +34,13 @@ def test_a_search_starts_from_any_page_and_reaches_the_glossary(visit):
 )
 def test_the_lesson_that_teaches_it_comes_first(visit, query, lesson):
     page = visit(f"search.html?q={query}")
-    assert page.locator("#search-results h2").first.inner_text().startswith(lesson)
+    assert page.locator("#found").get_by_role("heading").first.inner_text().startswith(lesson)
 
 
 @pytest.mark.parametrize("word", ["AUC", "hyperparameter", "Chinstrap"])
 def test_a_result_quotes_its_section_and_opens_at_the_match(visit, word):
     page = visit(f"search.html?q={word}", viewport=PHONE)
-    results = page.locator("#search-results li li")
+    results = page.locator("#found li li")
     for quoted in results.all_inner_texts():
         assert word.lower() in quoted.lower()
         assert not any(tool in quoted for tool in ("All answers", "Next:", "Reset", "**Right"))

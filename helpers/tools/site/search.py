@@ -29,14 +29,15 @@ def setup(app: Sphinx) -> dict[str, Any]:
 
 
 def sections_of(page: str, html: str) -> list[list[str]]:
-    """Each is its page, the page's title, its anchor, its heading, and its own text."""
+    """Each is its page, the page's title, its anchor, heading and text, and its terms in bold."""
     body = BeautifulSoup(html, "html.parser")
     for part in body.select(f"{UNSEARCHED}, {_NEXT_LESSON}"):
         part.replace_with(" ")
     for part in body.select("td, th, summary, p"):
-        part.append(" ")
+        part.append(" · " if part.name in ("td", "th") else " ")
     found = []
     for section in [section.extract() for section in body.select("section[id]:has(> *)")]:
         heading = section.select("*", limit=1)[0].extract().get_text().strip()
-        found.append([str(section["id"]), heading, " ".join(section.get_text().split())])
+        bold = " . ".join(term.get_text() for term in section.select("section > p > strong"))
+        found.append([str(section["id"]), heading, " ".join(section.get_text().split()), bold])
     return [[page, found[0][1], *section] for section in found]

@@ -7,6 +7,7 @@
   const PICTURES_KEPT = 24;
   const MILLISECONDS_BEFORE_FADING = 120;
   const NOT_LOADED = "The picture for these settings could not be loaded. Move a control to try again.";
+  const SEED_CHANGED = "The seed is different now. To see what a control does, move it back and forth at this seed.";
   const PIXELS_OF_A_DRAG = 8;
   const CONTROL_KEYS = /^(Arrow.*|Home|End| |Enter)$/;
 
@@ -116,7 +117,8 @@
       figure.addEventListener("live-set", (event) => this.goTo(event.detail));
       this.offer = part("offer");
       this.offer.querySelector("button").addEventListener("click", () => {
-        this.goTo(this.wanted.map((place, number) => (number === this.seed ? 0 : place)));
+        this.wanted[this.seed] = 0;
+        this.show(false, SEED_CHANGED);
         this.controls[this.moved ?? this.seed].input.focus({ preventScroll: true });
       });
       const box = part("controls");
@@ -154,7 +156,7 @@
       this.figure.dispatchEvent(new CustomEvent("live-change", { detail: [...places] }));
     }
 
-    async show(seedMoved = false) {
+    async show(seedMoved = false, remark = "") {
       const turn = ++this.turn;
       const fading = setTimeout(() => turn === this.turn && this.busy(true), MILLISECONDS_BEFORE_FADING);
       this.moveControlsTo(this.wanted);
@@ -162,7 +164,7 @@
         const frames = await this.frames();
         if (turn !== this.turn) return;
         const places = this.nearestDrawn(frames, this.wanted);
-        const note = this.noteOn(places);
+        const note = remark || this.noteOn(places);
         // Only the reader changes the seed, or its effect would pass for another control's.
         if (!seedMoved && !(this.wanted in frames)) return this.offerAnotherSeed(places);
         this.wanted = [...places];

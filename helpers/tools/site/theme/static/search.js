@@ -11,18 +11,21 @@
   };
   const wordsOf = (text) => text.toLowerCase().match(WORD) ?? [];
 
+  const query = new URLSearchParams(location.search).get("q")?.trim().slice(0, 200) ?? "";
+  const spelt = (text) => text.toLowerCase().replace(/(?<=\w{3})is(?=e|ing|ation)/g, "iz");
+
   // The stemmer and the stop words are Sphinx's. "Normalize" must find "normalise".
   const [stemmer, stems] = [new Stemmer(), new Map()];
   function stem(word) {
-    if (!stems.has(word)) stems.set(word, stemmer.stemWord(word.replace(/(?<=...)is(?=e|ing|ation)/, "iz")));
+    if (!stems.has(word)) stems.set(word, stemmer.stemWord(spelt(word)));
     return stems.get(word);
   }
   const stemsOf = (text) => wordsOf(text).map(stem);
 
   const lessons = new Set(JSON.parse(document.querySelector("meta[name=lessons]").content));
-  const sections = window.sections.map(([page, title, anchor, heading, text]) => ({
+  const sections = window.sections.map(([page, title, anchor, heading, text, bold]) => ({
     page, title, anchor, heading, text,
-    stems: { title: stemsOf(title), heading: stemsOf(heading), text: stemsOf(text) },
+    stems: { title: stemsOf(title), heading: stemsOf(heading), text: stemsOf(text), bold: bold.split(" . ").map(stemsOf) },
   }));
 
   // A word that the course does not have may be the start of one that it has.
@@ -33,7 +36,7 @@
   }
 
   function score(section, terms, rarities) {
-    const { title, heading, text } = section.stems;
+    const { title, heading, text, bold } = section.stems;
     const count = (term, words) => words.filter((word) => term.has(word)).length;
     const inARow = (words) => words.some((_, at) => terms.every((term, n) => term.has(words[at + n])));
     const found = terms.map((term) => [count(term, title), count(term, heading), count(term, text)]);
@@ -44,6 +47,11 @@
     found.forEach(([inTitle, inHeading, inText], n) => {
       sum += rarities[n] * (1.5 * Boolean(inTitle) + Boolean(inHeading) + inText / (inText + damping));
     });
+    // A lesson sets a term in bold where it explains it.
+    if (bold.some((words) => words.length <= terms.length + 1 && inARow(words))) sum *= 2.5;
+    // "Standardise" and "standard" have one stem, but the word as typed counts for more.
+    if (spelt(`${section.heading} ${section.text}`).includes(spelt(query))) sum *= 3;
+    if (inARow(title)) sum *= 1.5;
     return terms.length > 1 && (inARow(heading) || inARow(text)) ? 2 * sum : sum;
   }
 
@@ -88,7 +96,6 @@
     return make("li", {}, make("a", { href }, heading === title ? "Introduction" : heading), excerpt);
   }
 
-  const query = new URLSearchParams(location.search).get("q")?.trim().slice(0, 200) ?? "";
   const field = document.querySelector(".bd-search-container input");
   field.value = query;
   if (!query) field.focus();
@@ -102,7 +109,7 @@
       : `No section has “${query}”. Try fewer words, or another spelling.`;
     for (const best of pages) {
       const list = make("ul", {}, ...best.map((section) => result(section, terms)));
-      document.getElementById("search-results").append(make("li", {}, make("h2", {}, best[0].title), list));
+      document.getElementById("found").append(make("li", {}, make("h2", {}, best[0].title), list));
     }
   }
 }
