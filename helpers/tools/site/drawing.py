@@ -55,7 +55,7 @@ def _frame(panel: Panel, narrow: Canvas, settings: dict[str, Any]) -> Frame:
 
 def as_webp(picture: Image.Image) -> bytes:
     file = BytesIO()
-    _in_few_colours(picture).save(file, "webp", lossless=True, method=1, quality=60)
+    _in_few_colours(picture).save(file, "webp", lossless=True, method=2, quality=80)
     return file.getvalue()
 
 
