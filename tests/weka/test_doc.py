@@ -8,7 +8,8 @@ PAGE = (Path(__file__).parents[2] / "docs" / "weka.md").read_text(encoding="utf-
 
 def test_every_line_of_python_runs(capsys):
     names = {}
-    exec(re.search(r"```python\n(.*?)```", PAGE, re.DOTALL)[1], names)
+    for block in re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL):
+        exec(block, names)
     assert "0.2467" in capsys.readouterr().out
 
     # The reader supplies a file and a test set.
