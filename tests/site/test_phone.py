@@ -17,6 +17,7 @@ TOUCH = {"viewport": PHONE, "has_touch": True, "is_mobile": True}
 FAULTS = """async () => {
     for (const fold of document.querySelectorAll('details')) fold.open = true;
     for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
+    await new Promise(resolve => setTimeout(resolve));
     const faults = [], width = document.documentElement.clientWidth;
     const note = (fault, part) => faults.push(`${fault}: ${part.textContent.trim().slice(0, 60)}`);
     if (document.documentElement.scrollWidth > width) faults.push('page too wide');

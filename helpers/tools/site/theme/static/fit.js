@@ -174,11 +174,13 @@
     all(".formula, .printed-table, .output-table, .pst-scrollable-table-container").forEach(showScrolling);
   }
 
-  let width = innerWidth;
+  const article = document.querySelector("article");
+  let width = article?.clientWidth;
   fit();
   document.fonts.ready.then(fit);
-  // A phone's address bar changes the height as the reader scrolls.
-  addEventListener("resize", () => width !== (width = innerWidth) && fit());
+  // Fitting changes the article's height, so it waits until the observer has finished.
+  const widths = new ResizeObserver(() => width !== (width = article.clientWidth) && setTimeout(fit));
+  if (article) widths.observe(article);
   document.addEventListener("toggle", ({ target }) => target.open && target.querySelector("table, math") && fit(), true);
   document.addEventListener("keydown", (event) => {
     // The theme turns the page with the same arrows.
