@@ -81,14 +81,14 @@ REWRITE = """code => {
 
 
 def rows() -> Iterator[Row]:
-    for title, ours, theirs in _timings([lesson.number for lesson in LESSONS], PAUSES):
+    for title, ours, theirs in _timings((), PAUSES):
         for pause, seconds in zip(PAUSES, ours, strict=True):
             yield f"{title}, {pause} ms apart", "interact", seconds, theirs
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--lessons", nargs="+", type=int, default=[n.number for n in LESSONS])
+    parser.add_argument("--lessons", nargs="+", type=int, default=(), help="all, if left out")
     parser.add_argument("--pauses", nargs="+", type=int, default=PAUSES, metavar="MS")
     chosen = parser.parse_args()
     print("| Panel | `interact`, ms |", *(f"{ms} ms apart, ms | Ratio |" for ms in chosen.pauses))
@@ -107,7 +107,7 @@ def _timings(
 ) -> Iterator[tuple[str, list[float], float]]:
     """Each panel's title, its seconds at each pause, and the rival's seconds."""
     with TemporaryDirectory() as folder, course(folder) as lab:
-        for lesson in (lesson for lesson in LESSONS if lesson.number in lessons):
+        for lesson in (lesson for lesson in LESSONS if not lessons or lesson.number in lessons):
             if not (panels := _panels_with_sliders(lesson.module)):
                 continue
             with notebook(lab, Path(folder), lesson.module) as page:
