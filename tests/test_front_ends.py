@@ -337,7 +337,9 @@ def test_the_next_frames_are_fetched_and_a_late_one_does_not_flash(front_end):
         assert_both_views_show(front_end, level)
     (folder / "wait").unlink()  # it now answers for level 2, and then for 3
     until(front_end, lambda: "5" in worked_out(front_end))
-    assert page.evaluate("seen") == [[f"At {level}.", 20 * level] for level in (2, 3, 4, 3)]
+    handle.press("End")  # which only Python can answer, after all the earlier moves
+    expect(front_end.third.get_by_role("status").first).to_contain_text("Not")
+    assert page.evaluate("seen")[:-1] == [[f"At {level}.", 20 * level] for level in (2, 3, 4, 3)]
 
 
 def test_a_cell_waits_for_one_frame_at_most(front_end):
