@@ -30,8 +30,8 @@ class Screen(AnyWidget):
 
     _esm = Path(__file__).parent / "browser" / "screen.js"
     formats = List(list(FORMATS)).tag(sync=True)
-    control_ids: List[str] = List().tag(sync=True)
-    last_places: List[int] = List().tag(sync=True)
+    control_ids: Any = List().tag(sync=True)
+    last_places: Any = List().tag(sync=True)
     frame = Dict().tag(sync=True)
 
     def __init__(
