@@ -156,7 +156,7 @@ def test_fetching_ahead_leaves_no_trace(capsys, recwarn):
             raise [KeyError, KeyboardInterrupt][n - 2]
 
     panel = Panel({"n": Slider("n", range(4), 0)}, compute, lambda *_: None, str, height=1)
-    random.seed(1), np.random.seed(1)
+    random.seed(1), np.random.seed(1), recwarn.clear()
     assert ask(panel, places=[1])[1]
     assert ask(panel, places=[2]) == ask(panel, places=[3]) == DECLINED
     assert random.random() == random.Random(1).random()
