@@ -22,6 +22,7 @@ lecture = pytest.importorskip("helpers.tools.site.lecture", reason="no site extr
 FIRST = NOTEBOOKS / "lecture_1_holding_out.ipynb"
 CURVE = "from helpers.panels.overfitting import curve_panel\ncurve_panel().set(degree=12)"
 DOT = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNgAAAAAgABSK+kcQAAAABJRU5ErkJggg=="
+STILL = new_output("display_data", {"text/html": '<p class="heldout-still">A sentence.</p>'})
 
 
 def marked(kind, tags):
@@ -138,6 +139,57 @@ def test_a_tag_that_cannot_be_obeyed_is_refused(tmp_path, source, tag, said):
     nbformat.write(new_notebook(cells=cells), tmp_path / "a.ipynb")
     with pytest.raises(InputError, match=f"In a.ipynb, the tag {tag} .*{said}|{said}"):
         list(panel_cells(tmp_path / "a.ipynb"))
+
+
+def settings_in(folder, *cells):
+    nbformat.write(new_notebook(cells=list(cells)), folder / "a.ipynb")
+    return [cell.panel.settings for cell in panel_cells(folder / "a.ipynb")]
+
+
+def test_a_tag_on_a_panels_own_cell_moves_it(tmp_path):
+    (settings,) = settings_in(tmp_path, code("slide", CURVE, tags=["set:rows=500"]))
+    assert (settings["degree"], settings["rows"]) == (12, 500)
+
+
+def test_a_tag_never_passes_over_a_panel_that_is_not_live_to_move_an_earlier_one(tmp_path):
+    cells = code("slide", CURVE), code("slide", "curve_panel()", STILL)
+    with pytest.raises(InputError, match="no panel before it to move. .* must import it"):
+        settings_in(tmp_path, *cells, words("fragment", "a", "set:rows=500"))
+
+
+@pytest.mark.parametrize("slip", [".set(row=500)", ".set(rows=501)"])
+def test_a_panels_cell_that_fails_is_named(tmp_path, slip):
+    with pytest.raises(InputError, match="In a.ipynb, the cell of overfitting.curve_panel fails"):
+        settings_in(tmp_path, code("slide", CURVE + slip))
+
+
+@pytest.mark.parametrize("tag", ["Vote", "answer=B", "answer:2", "answer:F", "Set:a=1", "set a=1"])
+def test_a_misspelt_tag_is_refused(tag):
+    with pytest.raises(InputError, match=f"on slide 2, the tag {tag} is not understood"):
+        slides(words("slide", "a"), words("slide", "b", tag))
+
+
+def test_any_cell_makes_its_slide_a_vote_and_others_tags_are_left_alone():
+    cells = words("slide", "a", "set-up", "answers"), words("-", "b", "vote", "answer: b")
+    vote, plain = slides(*cells, words("slide", "c"))
+    assert vote.is_vote and vote.steps[0].answer == "B" and not plain.is_vote
+
+
+@pytest.mark.parametrize(
+    ("outputs", "said"),
+    [
+        ([], "a cell has not been run"),
+        ([new_output("error", ename="E", evalue="x", traceback=[])], "a cell shows an error"),
+        ([STILL], "a panel is only a picture"),
+    ],
+)
+def test_a_cell_that_would_disappoint_in_the_lecture_is_reported(capsys, outputs, said):
+    cell = code("slide", "draw()", *outputs)
+    slides(picture("slide", "fine"), code("skip", "import a"), code("-", ""), cell)
+    (line,) = capsys.readouterr().out.splitlines()
+    assert line.startswith(f"In {FIRST.name}, on slide 2, {said}")
+    slides(cell, panels={(FIRST.stem, cell.id): "live"})
+    assert not capsys.readouterr().out
 
 
 def test_each_demo_is_a_vote_whose_answer_moves_its_panel():

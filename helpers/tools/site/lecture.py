@@ -14,14 +14,18 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
+from helpers.errors import InputError
 from helpers.tools.notebooks import slide_type
 from helpers.tools.site.cells import Fragments, for_the_web
 from helpers.tools.site.contents import DEMOS, Contents
 from helpers.tools.site.links import Links
+from helpers.tools.site.panel_cells import LIVE_PANEL
 from helpers.tools.site.rendering import mathml
 
 _OPENERS = "slide", "subslide"
 _MINUTES = re.compile(r"\**(\d+(?:\.\d+)?) min")
+_MEANT_FOR_US = re.compile(r"vote$|(answer|set) *[ :=]", re.IGNORECASE)
+_TAG = re.compile(r"vote|answer: *[A-Ea-e]|set:.*")
 
 
 @dataclass
@@ -63,10 +67,11 @@ def slides_of(notebook: NotebookNode, path: Path, panels: Fragments, links: Link
         if kind in _OPENERS:
             heading = re.search(r"^#+ (.+)", cell.source * (cell.cell_type == "markdown"), re.M)
             title = _markdown().renderInline(heading[1]) if heading else ""
-            slides.append(Slide([Step()], title, "vote" in tags))
+            slides.append(Slide([Step()], title))
         if not slides or kind == "skip" or cell.cell_type == "raw":
             continue
         steps = slides[-1].steps
+        slides[-1].is_vote |= "vote" in tags
         if kind == "notes":
             # A step that has no notes of its own still holds those of the step before.
             inherited = len(steps) > 1 and steps[-1].notes == steps[-2].notes
@@ -75,8 +80,28 @@ def slides_of(notebook: NotebookNode, path: Path, panels: Fragments, links: Link
             continue
         if kind == "fragment":
             steps.append(replace(steps[-1], caption=""))
-        _place(cell, steps[-1], panels.get((path.stem, cell.id), ""))
+        panel = panels.get((path.stem, cell.id), "")
+        _check(cell, panel, f"In {path.name}, on slide {len(slides)},")
+        _place(cell, steps[-1], panel)
     return slides
+
+
+def _check(cell: NotebookNode, panel: str, where: str) -> None:
+    """Name the slips that would otherwise first be seen in the lecture."""
+    for tag in cell.metadata.get("tags", []):
+        if _MEANT_FOR_US.match(tag) and not _TAG.fullmatch(tag):
+            raise InputError(
+                f"{where} the tag {tag} is not understood. "
+                "Write it as vote, answer:B (from A to E) or set:rows=500."
+            )
+    if cell.cell_type != "code" or panel or not cell.source.strip():
+        return
+    if any(output.output_type == "error" for output in cell.outputs):
+        print(f"{where} a cell shows an error.")
+    elif cell.execution_count is None and not cell.outputs:
+        print(f"{where} a cell has not been run. Run the notebook, and save it.")
+    elif "The controls here need Python" in str(cell.outputs):
+        print(f"{where} a panel is only a picture. {LIVE_PANEL}")
 
 
 def _place(cell: NotebookNode, step: Step, panel: str) -> None:

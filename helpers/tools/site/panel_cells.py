@@ -12,6 +12,7 @@ from helpers.tools.notebooks import code_of, read
 
 _PACKAGE = "helpers.panels."
 _MOVE = "set:"
+LIVE_PANEL = "To be live, a panel's cell must import it and end by calling it."
 
 
 class Recipe(NamedTuple):
@@ -41,6 +42,8 @@ def panel_cells(notebook: Path, is_lecture: bool = False) -> Iterator[PanelCell]
     for cell in read(notebook)["cells"]:
         moves = [tag for tag in cell["metadata"].get("tags", []) if tag.startswith(_MOVE)]
         if not (recipe := _recipe_in(code_of(cell))):
+            if "heldout-still" in str(cell.get("outputs")):
+                last = None  # tags after this panel must not move an earlier one
             if moves:
                 yield (last := _moved(last, moves, notebook)._replace(cell_id=cell["id"]))
             continue
@@ -52,13 +55,18 @@ def panel_cells(notebook: Path, is_lecture: bool = False) -> Iterator[PanelCell]
                 f"({error}). For the web edition, a panel's cell must import or make all that it "
                 "uses, from installed libraries and the data that the course file names."
             ) from error
+        except Exception as error:
+            fault = f"In {notebook.name}, the cell of {recipe.name} fails with {error!r}."
+            raise InputError(f"{fault} Run it in JupyterLab, and mend it.") from error
         if isinstance(shown, Panel):
-            yield (last := PanelCell(notebook.stem, cell["id"], recipe, shown, is_lecture))
+            last = PanelCell(notebook.stem, cell["id"], recipe, shown, is_lecture)
+            yield (last := _moved(last, moves, notebook) if moves else last)
 
 
 def _moved(last: PanelCell | None, tags: list[str], notebook: Path) -> PanelCell:
     if last is None:
-        raise InputError(f"In {notebook.name}, the tag {tags[0]} has no panel before it to move.")
+        fault = f"In {notebook.name}, the tag {tags[0]} has no panel before it to move."
+        raise InputError(f"{fault} {LIVE_PANEL}")
     settings, controls = last.panel.settings, last.panel.controls
     for tag in tags:
         name, _, value = map(str.strip, tag.removeprefix(_MOVE).partition("="))
