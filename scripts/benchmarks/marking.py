@@ -1,6 +1,6 @@
 """`heldout check`, beside nbgrader on a class and `jupyter execute` on one learner's folder.
 
-nbgrader is set up as docs/teaching.md says, and needs the graders extra.
+nbgrader is set up as docs/marking.md says, and needs the graders extra.
 """
 
 import csv

@@ -1,4 +1,4 @@
-"""Following the teaching guide's recipes for nbgrader and Otter, word for word."""
+"""Following the marking guide's recipes for nbgrader and Otter, word for word."""
 
 import csv
 import os

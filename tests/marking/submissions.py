@@ -12,7 +12,7 @@ from helpers.exercises.exercise import exercises_of
 
 LESSON = LESSONS[3]
 FILE = f"{LESSON.notebook}.ipynb"
-TEACHING = Path(__file__).parents[2] / "docs" / "teaching.md"
+GUIDE = Path(__file__).parents[2] / "docs" / "marking.md"
 
 
 def notebook_of(*cells):
@@ -57,7 +57,7 @@ def lay_out(folder, files):
     return folder
 
 
-def recipe(heading, guide=TEACHING):
+def recipe(heading, guide=GUIDE):
     """The blocks of code under a heading of a guide."""
     section = guide.read_text("utf-8").split(f"## {heading}\n")[1].split("\n##")[0]
     return re.findall(r"^```\w+\n(.*?)^```", section, re.MULTILINE | re.DOTALL)

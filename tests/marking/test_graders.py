@@ -10,7 +10,7 @@ from IPython.core.formatters import DisplayFormatter
 from helpers.errors import InputError
 from helpers.exercises import Exercise, check, feedback, hint, solution
 from tests.marking.graders import autograde, nbgrader_scores, run_commands, set_up_nbgrader
-from tests.marking.submissions import TEACHING, lay_out, recipe, worked
+from tests.marking.submissions import GUIDE, lay_out, recipe, worked
 
 
 def needs(module):
@@ -51,7 +51,7 @@ def test_only_a_pass_is_true_and_a_cell_shows_nothing_more(shown):
 
 
 def test_the_guides_own_exercise(tmp_path, monkeypatch, shown):
-    blocks = recipe("An exercise of your own", TEACHING.with_name("units.md"))
+    blocks = recipe("An exercise of your own", GUIDE.with_name("units.md"))
     lay_out(tmp_path, {"ours.py": next(block for block in blocks if "Exercise(" in block)})
     monkeypatch.syspath_prepend(tmp_path)
     from ours import SPECIFICITY
