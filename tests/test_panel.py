@@ -12,7 +12,6 @@ from IPython.core.displaypub import DisplayPublisher
 from IPython.core.interactiveshell import InteractiveShell
 from PIL import Image
 from scipy.ndimage import maximum_filter
-from traitlets import TraitError
 
 from helpers import plots
 from helpers.errors import InputError
@@ -214,13 +213,15 @@ def test_a_download_is_of_the_picture_on_the_page_even_if_python_lags():
     assert slow.set(n=12).screen.frame["pictured"] == [0]
 
 
-def test_a_refused_value_leaves_the_picture_with_the_controls():
+def test_a_refused_setting_says_what_is_offered_and_moves_nothing():
     controls = {name: Slider(name, range(3), 0) for name in "ab"}
     panel = Panel(controls, dict, lambda *_: None, str, height=1)
     panel.refresh()
-    with pytest.raises(TraitError):
+    with pytest.raises(InputError, match="b cannot be 7. It can be 0, 1 or 2."):
         panel.set(a=1, b=7)
-    assert panel.view.numbers == panel.settings == {"a": 1, "b": 0}
+    with pytest.raises(InputError, match="no 'c'. The controls are 'a' and 'b'."):
+        panel.set(a=1, c=1)
+    assert panel.view.numbers == panel.settings == {"a": 0, "b": 0}
 
 
 def test_it_saves_the_present_settings_as_svg_or_png(tmp_path):

@@ -22,6 +22,7 @@ from helpers.panels.still import show_with_still
 from helpers.plots.pictures import DPI, SHOWN_WIDTH, figure
 from helpers.plots.style import styled
 from helpers.progress import Listener, reporting_to
+from helpers.text.wording import listed
 
 _SECONDS_BEFORE_A_BAR = 0.4
 _PROJECTOR_SCALE = 1.4
@@ -90,14 +91,20 @@ class Panel:
 
     def set(self, **settings: Any) -> Self:
         """Move several controls at once."""
+        for name, value in settings.items():
+            if name not in self.controls:
+                raise InputError(f"There is no {name!r}. The controls are {listed(self.controls)}.")
+            if value not in (values := self.controls[name].values):
+                offered = listed(map(repr, values), quote="", most=25, last="or")
+                raise InputError(f"{name} cannot be {value!r}. It can be {offered}.")
         self._setting_several = True
         try:
             for name, value in settings.items():
                 self.inputs[name].value = value
         finally:
             self._setting_several = False
-            if self.view.sentence:  # a refused value leaves the earlier ones moved
-                self._on_change()
+        if self.view.sentence:
+            self._on_change()
         return self
 
     def large(self) -> Self:
