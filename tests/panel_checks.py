@@ -13,26 +13,24 @@ NOT_A_NUMBER = re.compile(r"\b(nan|inf)\b", re.IGNORECASE)
 PHONE_PICTURE_WIDTH = 366  # the least that a page gives a picture, on a screen 390 pixels wide
 
 
-def sweep(panel, most=None, mixes=4):
+def sweep(panel, most=None, mixes=4, **only):
     """Yield (settings, view) for each value of each control in turn, then for some mixtures.
 
     `most` thins each control to that many values, ends included, for a slow panel.
+    `only` gives the values to try, for the controls that it names.
     """
     defaults, random = panel.settings, np.random.default_rng(0)
     panel.refresh()
-    for name, control in panel.controls.items():
-        values = list(control.values)
+    tried = {name: list(control.values) for name, control in panel.controls.items()} | only
+    for name, values in tried.items():
         if most and len(values) > most:
             values = [values[round(i)] for i in np.linspace(0, len(values) - 1, most)]
         for value in values:
             panel.inputs[name].value = value
             yield _checked(panel, closely=value in (values[0], values[-1]))
         panel.set(**defaults)
-    controls = panel.controls.items()
-    ends = [{name: control.values[end] for name, control in controls} for end in (0, -1)]
-    mixed = [
-        {n: c.values[random.integers(len(c.values))] for n, c in controls} for _ in range(mixes)
-    ]
+    ends = [{name: values[end] for name, values in tried.items()} for end in (0, -1)]
+    mixed = [{n: v[random.integers(len(v))] for n, v in tried.items()} for _ in range(mixes)]
     for settings in ends + mixed:
         panel.set(**settings)
         yield _checked(panel, closely=True)

@@ -10,7 +10,7 @@ import nbformat
 import pytest
 
 from helpers.cli import main
-from helpers.course import NOTEBOOKS
+from helpers.course import OURS
 from helpers.tools.copies import folder as folders
 from scripts.refresh_notebooks import normalise
 from tests.copies.learner import (
@@ -50,7 +50,7 @@ def test_a_folder_from_an_earlier_release(tmp_path, monkeypatch, capsys, release
 
     monkeypatch.chdir(folder)
     assert main(["update"]) == 0
-    for lesson in NOTEBOOKS.glob("*.ipynb"):
+    for lesson in OURS.notebooks.values():
         assert (folder / lesson.name).read_bytes() == lesson.read_bytes()
     (backup,) = folder.glob("before-update/*")
     assert contents(backup) == {path: text for path, text in before.items() if text != b"mine"}

@@ -1,6 +1,5 @@
 """Lesson 04: its panels' numbers against scikit-learn and SciPy, and its claims across seeds."""
 
-from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -73,8 +72,7 @@ def test_seeds_panel():
     }
     panel = variance.seeds_panel().set(model="naive Bayes", repeats=5, folds=5)
     # Twenty repeats of twenty folds at equal cost would take 800 fits.
-    panel.controls["repeats"] = replace(panel.controls["repeats"], values=(10, 5))
-    for settings, view in sweep(panel, most=3, mixes=0):
+    for settings, view in sweep(panel, most=3, mixes=0, repeats=(10, 5)):
         (model, X), folds, seed = models[settings["model"]], settings["folds"], settings["seed"]
         each = folds if settings["equal_cost"] else 1
         splitters = [WekaPercentageSplit(100 - 100 / folds, seed * each - i) for i in range(each)]

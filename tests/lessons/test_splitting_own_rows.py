@@ -1,6 +1,5 @@
 """The split, fold and seed panels on a caller's own rows and model, against scikit-learn."""
 
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -56,8 +55,7 @@ every_kind = pytest.mark.parametrize(
 def test_split_panel(kind):
     X, y, model, score = kind()
     panel = split_panel(X, y, model)
-    panel.controls["test_share"] = replace(panel.controls["test_share"], values=(0.05, 0.8))
-    for settings, view in sweep(panel, most=2, mixes=0):
+    for settings, view in sweep(panel, most=2, mixes=0, test_share=(0.05, 0.8)):
         share, seed, shuffle, stratify = settings.values()
         if stratify and not shuffle:
             assert "cannot stratify" in view.sentence
