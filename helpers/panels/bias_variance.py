@@ -80,7 +80,7 @@ def _draw_parts(ax: Axes, run: Decomposition) -> None:
     ax.set(xlabel="Degree", ylabel="Mean squared error")
 
 
-@WebFrames(rows=(15, 30, 60, 480), noise=(0.1, 0.5))
+@WebFrames(rows=(15, 30, 480), noise=(0.1, 0.5))
 def error_parts_panel() -> Panel:
     def draw(run: Decomposition, left: Axes, right: Axes) -> None:
         draw_fits(left, _GRID, run.fits)

@@ -134,9 +134,9 @@ def screening(prevalence: float, tp_rate: float, fp_rate: float) -> Screening:
 
 
 @WebFrames(
-    prevalence=(0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 0.9, 0.99),
+    prevalence=(0.01, 0.05, 0.1, 0.2, 0.3, 0.5, 0.9, 0.99),
     tp_rate=(0.1, 0.5, 0.8, 0.9, 1),
-    fp_rate=(0, 0.01, 0.05, 0.1, 0.2, 0.5),
+    fp_rate=(0, 0.01, 0.05, 0.1, 0.5),
 )
 def prevalence_panel() -> Panel:
     def draw(run: Screening, left: Axes, right: Axes) -> None:

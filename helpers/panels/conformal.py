@@ -202,7 +202,7 @@ def band_panel() -> Panel:
     return Panel(controls, fitted_band, _draw_band, _describe_band, columns=2)
 
 
-@WebFrames().seeds_at(method=("one width", "from quantiles"), shortest=(0, 8))
+@WebFrames(pace=(3, 3.5, 4)).seeds_at(method=("one width", "from quantiles"), shortest=(0, 8))
 def shift_panel() -> Panel:
     controls = {
         "method": _METHOD,

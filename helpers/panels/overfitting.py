@@ -99,7 +99,7 @@ def curve_fits(degree: int, noise: float, rows: int, seed: int) -> Chosen:
     return Chosen(_curves(noise, rows, seed), degree)
 
 
-@WebFrames(noise=(0, 0.3, 0.6), rows=(15, 30, 100, 500)).seeds_at(degree=(1, 3, 12))
+@WebFrames(noise=(0, 0.3, 0.6), rows=(30, 100, 500)).seeds_at(degree=(1, 3, 12))
 def curve_panel() -> Panel:
     def draw(run: Chosen, left: Axes, right: Axes) -> None:
         fits = run.fits
@@ -151,7 +151,7 @@ def regions_of(model: DecisionTreeClassifier) -> np.ndarray:
     return np.array(list(leaves(0, [-edge, -edge], [edge, edge])))
 
 
-@WebFrames(noise=(0, 0.15, 0.3), rows=(100, 400))
+@WebFrames(noise=(0, 0.15), rows=(100, 400))
 def boundary_panel() -> Panel:
     def draw(run: Chosen, left: Axes, right: Axes) -> None:
         fits = run.fits

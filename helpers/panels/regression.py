@@ -49,7 +49,7 @@ def distorted(outlier: float, offset: float, scale: float, noise: float) -> Dist
 
 @WebFrames(
     outlier=(0, 30, 50, 100),
-    offset=(-30, 0, 10, 30, 40, 50),
+    offset=(-30, 0, 30, 50),
     scale=(-1, 0, 0.5, 1, 2),
     noise=(0, 10, 30),
 )
