@@ -1,6 +1,6 @@
 """The web edition: its builds, and key press to painted picture beside `interact` in JupyterLab.
 
-The first build draws every frame afresh, which takes about ten minutes on two cores. To leave the
+The first build draws every frame afresh, which takes about five minutes on two cores. To leave the
 builds out, name a built site in HELDOUT_SITE.
 """
 
