@@ -1,6 +1,5 @@
 """The split, fold and seed panels on a caller's own rows and model, against scikit-learn."""
 
-
 import numpy as np
 import pandas as pd
 import pytest
