@@ -44,6 +44,8 @@ class Pruner:
 
     def __init__(self, tree: Tree, data: Training, confidence: float) -> None:
         self.tree, self.data, self.confidence = tree, data, confidence
+        has_gaps = np.isnan(data.values).any(axis=1)
+        self.complete = not has_gaps[tree.column[tree.column != LEAF]].any()
         # The errors feared from each node: as a leaf until its turn comes, then as pruned.
         self.feared = self._as_leaves(tree.counts)
 
@@ -97,12 +99,19 @@ class Pruner:
     def _try_raising(self, pieces: Pieces, heir: np.ndarray) -> np.ndarray:
         """By node, the errors to fear if its heir were given all its pieces."""
         tree = self.tree
+        if self.complete:
+            # With no shares to shift, the heir's own rows stay where they are: send only the rest.
+            moved = tree.send_down(pieces, self.data.values)
+            pieces = pieces.where(moved.node != heir[pieces.node])
         counts, visited = self._pour(pieces._replace(node=heir[pieces.node]))
         owner = tree.parent.copy()  # for each node visited, the one whose heir it lies under
         for level in visited[1:]:
             owner[level.node] = owner[tree.parent[level.node]]
         leaves = np.flatnonzero(counts.any(axis=0) & (tree.column == LEAF))
-        return np.bincount(owner[leaves], self._as_leaves(counts[:, leaves]), len(heir))
+        if not self.complete:
+            return np.bincount(owner[leaves], self._as_leaves(counts[:, leaves]), len(heir))
+        added = self._as_leaves((tree.counts + counts).take(leaves, axis=1)) - self.feared[leaves]
+        return self.feared[heir] + np.bincount(owner[leaves], added, len(heir))
 
     def _recount(self, pieces: Pieces) -> list[Pieces]:
         """Count afresh from these pieces down, and return the levels that they pass through."""
