@@ -119,6 +119,7 @@ def test_after_a_rebuild_an_answer_stays_only_with_its_own_question(visit, two_c
     file = two_courses / f"one/{LESSON}.html"
     page = visit(f"one/{LESSON}.html", two_courses.as_uri())
     *_, third = answer(page, 0, 3, 6)
+    page.get_by_role("checkbox", name="I have finished this lesson").uncheck()
     read_down_to(page, "Choosing k")
     html = file.read_text("utf-8")
     for old, new in [
@@ -132,9 +133,10 @@ def test_after_a_rebuild_an_answer_stays_only_with_its_own_question(visit, two_c
     file.write_text(html, "utf-8")
     page.goto(file.as_uri())
     assert opened(page) == [third]
-    page.get_by_role("checkbox", name="I have finished this lesson").uncheck()
     page.goto((file.parent / "index.html").as_uri())
     page.get_by_role("link", name="Carry on").click()
+    page.wait_for_url(file.as_uri())
+    page.wait_for_timeout(700)  # for any scroll to a place
     expect(page.get_by_role("heading", level=1)).to_be_in_viewport()
     expect(page.locator(".carry-on")).to_have_count(0)
 

@@ -1,5 +1,6 @@
 """Every page on a phone, with all that is folded opened."""
 
+import json
 from io import BytesIO
 
 import pytest
@@ -133,3 +134,19 @@ def test_a_root_sign_covers_its_fraction_in_the_sites_own_font(visit):
     sign = root.locator("mfrac").bounding_box()["x"] - root.bounding_box()["x"]
     _, top, _, bottom = shot.crop((0, 0, sign, shot.height)).point(lambda v: v < 128).getbbox()
     assert bottom - top > 0.8 * shot.height
+
+
+def test_every_kind_of_practice_question_fits_a_phone(visit, site):
+    """The page asks one at random, so here it shows one of each kind at once."""
+    files = [file for file in (site / "practice").iterdir() if file.stem != "practice"]
+    scripts = [file.read_text("utf-8") for file in files]
+    firsts = [json.loads(script.partition(" = ")[2].rstrip(";\n"))[0] for script in scripts]
+    assert len(firsts) > 100
+    page = visit("practice.html", **TOUCH)
+    page.locator(".heldout-practice").evaluate(
+        "(box, html) => box.insertAdjacentHTML('afterbegin', html)",
+        "".join(f"<div>{variant['text']}{variant['solution']}</div>" for variant in firsts),
+    )
+    for width in 390, 360, 320:
+        page.set_viewport_size({"width": width, "height": 844})
+        assert page.evaluate(FAULTS) == [], width
