@@ -23,6 +23,7 @@ from helpers.tools.site.links import Links
 
 Fragments = Mapping[tuple[str, str], str]  # a live panel's HTML, by notebook and cell id
 
+NOT_LIVE = "The controls here need Python."
 _QUIZ_OPTION = re.compile(
     r"<details>(?=<summary>(?:(?!</summary>).)*</summary>\s*\*\*(Right|No)\.\*\*)", re.DOTALL
 )
@@ -69,7 +70,7 @@ def _output(saved: NotebookNode, path: Path, links: Links) -> NotebookNode | Non
         return _html(f'<p class="needs-python">Python checks your answer. {elsewhere}</p>')
     if still := _STILL.search(data.get("text/html", "")):
         sentence = still[1].removesuffix(f"<em>{HINT}</em>")
-        pointer = f'<p class="needs-python">The controls here need Python. {elsewhere}</p>'
+        pointer = f'<p class="needs-python">{NOT_LIVE} {elsewhere}</p>'
         return _html(f"<p>{sentence}</p>{pointer}")
     if "text/html" in data:
         return _html(links.mended(data["text/html"], path, html=True))

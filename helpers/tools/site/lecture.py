@@ -16,7 +16,7 @@ from pygments.lexers import PythonLexer
 
 from helpers.errors import InputError
 from helpers.tools.notebooks import slide_type
-from helpers.tools.site.cells import Fragments, for_the_web
+from helpers.tools.site.cells import NOT_LIVE, Fragments, for_the_web
 from helpers.tools.site.contents import DEMOS, Contents
 from helpers.tools.site.links import Links
 from helpers.tools.site.panel_cells import LIVE_PANEL
@@ -100,7 +100,7 @@ def _check(cell: NotebookNode, panel: str, where: str) -> None:
         print(f"{where} a cell shows an error.")
     elif cell.execution_count is None and not cell.outputs:
         print(f"{where} a cell has not been run. Run the notebook, and save it.")
-    elif "The controls here need Python" in str(cell.outputs):
+    elif NOT_LIVE in str(cell.outputs):
         print(f"{where} a panel is only a picture. {LIVE_PANEL}")
 
 
